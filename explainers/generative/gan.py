@@ -20,9 +20,9 @@ from dataclasses import dataclass
 import autograd.numpy as anp
 import numpy as np
 from autograd import grad
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from explainers.arrays import Floats, as_matrix, as_numbers
+from explainers.arrays import Floats, as_floats, as_matrix
 from explainers.networks import mlp
 from explainers.training.optimizers import Adam, Memory, Watch, minimise
 
@@ -153,12 +153,14 @@ def train(
     seed: int,
     generator_rate: float = 0.003,
     discriminator_rate: float = 0.003,
+    dtype: DTypeLike = np.float64,
     watch: Watch | None = None,
 ) -> dict[str, NDArray[np.int32]]:
     """Train on real rows, (rows, 2). In each step, both networks move once, on a fresh batch.
 
     "thousandths" holds the parameters after each step in `keep`, (len(keep), parameters), as whole
-    thousandths, which take little room to store.
+    thousandths, which take little room to store. With `np.float32` for `dtype` it is faster, but
+    the game magnifies rounding, so each kind of processor then plays a game of its own.
     """
     rows = as_matrix(real, "real")
     if rows.shape[1] != 2:
@@ -174,13 +176,14 @@ def train(
     steps = max(keep)
     rates = np.repeat([generator_rate, discriminator_rate], [GENERATOR.size, DISCRIMINATOR.size])
     # Each network's loss keeps changing under it, so Adam is given a short memory.
-    optimizer = _Settling(rates, decay=0.5, square_decay=0.99, steps=steps)
-    path = minimise(optimizer, gradient, random_start(random), steps, keep=keep, watch=watch)
+    optimizer = _Settling(rates.astype(dtype), decay=0.5, square_decay=0.99, steps=steps)
+    start = random_start(random).astype(dtype)
+    path = minimise(optimizer, gradient, start, steps, keep=keep, watch=watch)
     return {"thousandths": (path * 1000).round().astype(np.int32)}
 
 
 def _split(parameters: ArrayLike) -> tuple[Floats, Floats]:
-    both = as_numbers(parameters, "parameters")
+    both = as_floats(parameters, "parameters")
     if both.shape[-1:] != (size := GENERATOR.size + DISCRIMINATOR.size,):
         raise ValueError(f"the two networks need {size} parameters, not shape {both.shape}")
     return both[..., : GENERATOR.size], both[..., GENERATOR.size :]

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from explainers.arrays import Floats, as_labels, as_matrix, as_vector, check_count, check_same_rows
 from explainers.networks import mlp
 from explainers.networks.mlp import ACTIVATIONS
-from explainers.training.optimizers import Adam, Plain, Watch, batches, minimise
+from explainers.training.optimizers import Adam, Plain, Watch, batches, has_diverged, minimise
 
 
 def value_and_slope(activation: str, totals: ArrayLike) -> tuple[Floats, Floats]:
@@ -98,7 +98,7 @@ def start(network: mlp.Network, spread: float, seed: int) -> Floats:
 def flow(task: Task, network: mlp.Network, parameters: ArrayLike) -> Flow:
     """One pass forward and one back, with the sizes measured in each hidden layer."""
     trace = mlp.forward(network, parameters, task.inputs)
-    ones = np.ones(len(task.inputs))
+    ones = np.ones_like(trace.output[:, 0])
     gradients = [_size(ones @ blame) for blame in mlp.blames(network, trace, task.wanted)]
     return Flow(np.array([*map(_size, trace.values[1:-1])]), np.array(gradients[:0:-1]))
 
@@ -112,12 +112,14 @@ def train_from_spreads(
     steps: int,
     batch: int,
     seed: int,
+    dtype: DTypeLike = np.float64,
     watch: Watch | None = None,
 ) -> dict[str, Floats]:
     """Gradient descent from each spread, with the same rate and batches.
 
     Gives the "accuracy" on the training rows, and whether the run "diverged": each (spreads,).
     A run that `watch` stops before its first step has NaN for its accuracy.
+    With `np.float32` for `dtype` it is faster, but processors agree less on the chaotic runs.
     """
     bound, dealer = 1e3, batches(len(task.inputs), batch, seed)
     dealt = [next(dealer) for _ in range(steps)]
@@ -130,7 +132,7 @@ def train_from_spreads(
         raise ValueError(f"each spread must be 0 or more, not {min(spreads)}")
     accuracy, diverged, normal = [], [], start(network, 1, seed)
     for spread in spreads:
-        first = spread * normal
+        first = (spread * normal).astype(dtype)
         # A run that has diverged may overflow. It is reported, and its numbers go no further.
         with np.errstate(over="ignore", invalid="ignore"):
             [last] = minimise(
@@ -138,7 +140,7 @@ def train_from_spreads(
             )
             is_waiting = watch and np.array_equal(last, first)
             accuracy.append(np.nan if is_waiting else task.accuracy(network, last))
-        diverged.append(np.abs(last).max() > bound)
+        diverged.append(has_diverged(last, bound))
     return {"accuracy": np.array(accuracy), "diverged": np.array(diverged)}
 
 

@@ -19,7 +19,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explainers.arrays import Floats, Integers, as_numbers, check_count
+from explainers.arrays import Booleans, Floats, Integers, as_floats, as_numbers, check_count
 
 # Added to a divisor, so that a gradient of zero gives a step of zero.
 EPSILON = 1e-8
@@ -128,6 +128,11 @@ class Progress:
     steps: int = 0
 
 
+def has_diverged(parameters: Floats, bound: float) -> Booleans:
+    """Whether any has passed `bound`, or overflowed into NaN: (..., parameters) to (...)."""
+    return np.asarray(~(np.abs(parameters).max(axis=-1).astype(float) <= bound))
+
+
 def minimise(
     optimizer: Optimizer,
     gradient: Callable[[Floats, int], Floats],
@@ -145,6 +150,7 @@ def minimise(
     `keep` lists the only steps to return. `watch` is told of each step, and may stop the run,
     which then stays put too. If it has a method `follow`, that is handed the run's `Progress`, and
     returns the one to use: so it can look at a run that is still going.
+    A start in single precision stays so, if its gradients are too.
 
     >>> minimise(Plain(0.25), lambda w, step: 2 * w, [4], steps=2).tolist()
     [[4.0], [2.0], [1.0]]
@@ -155,7 +161,7 @@ def minimise(
     wanted = range(steps + 1) if keep is None else list(keep)
     for step in () if keep is None else wanted:
         check_count(step, "each step to keep", 0, steps)
-    here = np.atleast_1d(as_numbers(start, "start"))
+    here = np.atleast_1d(as_floats(start, "start"))
     if not np.isfinite(here).all():
         raise ValueError("start has missing or infinite values")
     memory, kept = Memory(), set(wanted)
@@ -169,9 +175,9 @@ def minimise(
         if np.shape(slope) != here.shape:
             raise ValueError(f"the gradient has shape {np.shape(slope)}, the start {here.shape}")
         move, memory = optimizer.step(slope, memory)
-        if (sizes := np.abs(here)).max() <= bound:
+        if float(np.abs(here).max()) <= bound:
             here = here + move
-        elif (diverged := sizes.max(axis=-1, keepdims=True) > bound).all():
+        elif (diverged := has_diverged(here, bound)[..., None]).all():
             run.steps = steps
             break
         else:

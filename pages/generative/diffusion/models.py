@@ -30,7 +30,7 @@ def for_points(
     data = own or modes.table(dataset, strokes=sketch.CONTROL.parse(strokes or ""))
     points = scaler_of(dataset, data).apply(data.features.to_numpy(float))
     # A run that a visitor waits for is shorter, and puts up to 1 sample in 100 more off the data.
-    steps = 5000 if dataset in modes.TABLES else 2500
+    steps = 5000 if dataset in modes.TABLES else 2000
     return partial(diffusion.train, points, steps=steps, seed=1, timed=timed)
 
 

@@ -51,7 +51,7 @@ def scene(settings: training.RateSettings, data: Dataset) -> Scene:
             "discriminator_loss": by("step", discriminator),
             "real_part": by("step", parts[:, 0]),
             "generated_part": by("step", parts[:, 1]),
-            "real_verdict": by("step", gan.discriminate(run.parameters, real).mean(axis=1)),
+            "real_verdict": by("step", [gan.discriminate(both, real).mean() for both, _ in frames]),
             "generated_verdict": by("step", [gan.discriminate(*frame).mean() for frame in frames]),
             "guessing": gan.GUESSING,
             "lowest_loss_step": STEPS[1 + generator[1:].argmin()],

@@ -107,7 +107,8 @@ class Run:
         """The discriminator's verdict, at full depth from 25% and 75%: it seldom goes further."""
         cloud = self.target.cloud
         cells = cloud.scaler.apply(fields.grid(cloud.x, cloud.y, 44))
-        leaning = [(gan.discriminate(frame, cells) - 0.5) * 4 for frame in self.parameters]
+        frames = self.parameters.astype(np.float32)  # plenty for a shade, and faster
+        leaning = [(gan.discriminate(frame, cells) - 0.5) * 4 for frame in frames]
         box = fields.whole(cloud.x, cloud.y)
         return fields.signed_field(
             by("step", leaning), box, colors=(GENERATED, REAL), name="verdict"

@@ -31,6 +31,7 @@ LAYERS = np.arange(1, DEPTH + 1)
 # Accuracies that count as having learnt, and as hardly better than a guess.
 LEARNT, GUESSING = 0.9, 0.2
 GOAL = 0.5
+SHIPPED_SEED = 1
 
 
 class StartSettings(Settings):
@@ -46,7 +47,7 @@ def _task() -> activations.Task:
 
 @trainable(
     "activations",
-    shipped=[{"activation": name, "seed": 1} for name in common.NAMES],
+    shipped=[{"activation": name, "seed": SHIPPED_SEED} for name in common.NAMES],
     watchable=True,
 )
 def trained(*, activation: str, seed: int) -> Training:
@@ -59,16 +60,18 @@ def trained(*, activation: str, seed: int) -> Training:
         steps=STEPS,
         batch=BATCH,
         seed=seed,
+        # Any machine can check a shipped run. One that a visitor waits for should be quick.
+        dtype=np.float64 if seed == SHIPPED_SEED else np.float32,
     )
 
 
 @lru_cache(64)
-def _flows(activation: str, seed: int) -> list[activations.Flow]:
+def _flows(activation: str, seed: int, dtype: type) -> list[activations.Flow]:
     """They are measured before training, so every picture of one run shares them."""
     task = _task()
     network = task.network(activation, DEPTH)
     normal = activations.start(network, 1, seed)
-    return [activations.flow(task, network, spread * normal) for spread in SPREADS]
+    return [activations.flow(task, network, (spread * normal).astype(dtype)) for spread in SPREADS]
 
 
 def scene(settings: StartSettings, _data: Dataset) -> Scene:
@@ -76,7 +79,8 @@ def scene(settings: StartSettings, _data: Dataset) -> Scene:
     # The spreads train in turn, and one that is still to begin has no bar.
     is_waiting = np.isnan(runs["accuracy"])
     accuracy, diverged = np.where(is_waiting, 0, runs["accuracy"]), runs["diverged"]
-    flows = _flows(settings.activation, settings.seed)
+    # Single precision draws the same lines sooner. The caption's numbers come only at the end.
+    flows = _flows(settings.activation, settings.seed, np.float32 if is_waiting.any() else float)
     values, gradients = np.array([(flow.values, flow.gradients) for flow in flows]).swapaxes(0, 1)
     names = {XAVIER: " (Xavier)", HE: " (He)"}
     labels = [f"{spread:g}{names.get(place, '')}" for place, spread in enumerate(SPREADS)]

@@ -68,16 +68,27 @@ def test_a_guessing_discriminator_gives_both_losses_ln_2_and_no_push():
     assert not gan.push(parameters, made).any()
 
 
-def test_training_brings_the_two_samples_together():
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_training_brings_the_two_samples_together(dtype):
     real, noise = np.random.default_rng(0).normal(size=(2, 300, 2))
     real = real * [1, 0.3] + [0, 1]
-    path = gan.train(real, [0, 1000], seed=1, generator_rate=0.001)["thousandths"] / 1000
+    path = (
+        gan.train(real, [0, 1000], seed=1, generator_rate=0.001, dtype=dtype)["thousandths"] / 1000
+    )
     lines = np.array([[1, 0], [0, 1], [0.7, 0.7], [0.7, -0.7]])
     before, after = (
         sum(energy_distance(points @ line, real @ line) for line in lines)
         for points in gan.generate(path, noise)
     )
     assert after < before / 3
+
+
+def test_single_precision_begins_the_same_game():
+    double, single = (
+        gan.train(case(0)[1], [0, 50], seed=1, dtype=dtype)["thousandths"]
+        for dtype in (np.float64, np.float32)
+    )
+    assert np.abs(single - double).max() <= 1 < np.abs(double[1] - double[0]).mean()
 
 
 def test_training_is_seeded_and_can_be_stopped():

@@ -73,6 +73,19 @@ def test_training_reports_standing_still_learning_and_divergence():
     assert runs["diverged"].tolist() == [False, False, True]
 
 
+@pytest.mark.parametrize("name", ["sigmoid", "tanh", "relu"])
+def test_single_precision_learns_and_diverges_where_double_does(name):
+    task = random_task(16)
+    plan = {"learning_rate": 0.05, "steps": 60, "batch": 12, "seed": 0}
+    spreads = [0.25, 0.35, *[30, 500] * (name == "relu")]  # the last overflows
+    double, single = (
+        activations.train_from_spreads(task, task.network(name, 12), spreads, **plan, dtype=dtype)
+        for dtype in (np.float64, np.float32)
+    )
+    assert single["diverged"].tolist() == double["diverged"].tolist()
+    assert single["accuracy"][:2] == pytest.approx(double["accuracy"][:2])
+
+
 def test_a_spread_that_has_not_begun_has_no_accuracy():
     task, answers = random_task(16), iter([False, False, True, True])
     plan = {"learning_rate": 0.1, "steps": 100, "batch": 12, "seed": 0}

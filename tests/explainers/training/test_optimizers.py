@@ -75,6 +75,17 @@ def test_a_diverged_run_stays_put():
     assert path[:, 0].tolist() == [1, -3, 9, -27, -27, -27]
 
 
+def test_a_run_in_single_precision_stays_so_and_stops_once_it_overflows():
+    asked = []
+
+    def gradient(w, step):
+        asked.append(step)
+        return w * np.float32("nan" if step else 1)
+
+    path = minimise(Plain(0.5), gradient, np.ones(1, np.float32), 50)
+    assert path.dtype == np.float32 and path[1] == 0.5 and asked == [0, 1, 2]
+
+
 def test_each_epoch_deals_every_row_once_in_a_new_order():
     dealt = list(islice(batches(10, 4, seed=0), 6))
     first, second = np.concatenate(dealt[:3]).tolist(), np.concatenate(dealt[3:]).tolist()
