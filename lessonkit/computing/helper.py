@@ -3,15 +3,16 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from lessonkit.charts import fields
+from lessonkit.computing import memory
 from lessonkit.computing.payload import zipped_scene
 from lessonkit.computing.setup import Setup
-from lessonkit.computing.training import never, trained_by
+from lessonkit.computing.training import Arrays, Untrained, among, never, recall, trained_by
 from lessonkit.computing.worker import Worker, WorkerDied
 from lessonkit.computing.workload import (
     ELSEWHERE,
@@ -24,6 +25,7 @@ from lessonkit.computing.workload import (
 from lessonkit.course.catalog import Entry
 from lessonkit.course.course import Course
 from lessonkit.own.table import OwnTable
+from lessonkit.story.stops import stops
 
 # Fewer visitors than this are not worth the helper's memory.
 CLASS_SIZE = 20
@@ -57,19 +59,19 @@ def on_either_core(
 ) -> Result:
     """`work` and `tables` must be able to travel to another process. `kind` is as for `turn`."""
     with noting_delay():
-        there = partial(_untrained, work, entry, dict(link), tables)
-        return there_or_here(there, lambda: work(Setup.of(entry.load(), link, tables)), kind)
+        there = partial(_hand_over, partial(_set_up, work, entry, dict(link), tables))
+        return there_or_here(there, partial(_set_up, work, entry, link, tables), kind)
 
 
 def there_or_here(
     there: Callable[[], Result] | None, here: Callable[[], Result], kind: Hashable = None
 ) -> Result:
-    """Take a turn. If it comes with the helper, `there` is done in that, and `here` only if it fails."""
+    """Take a turn. If it comes with the helper, `there` uses that, and `here` follows only a failure."""
     with turn(kind) as place:
         if there and place == ELSEWHERE and _READY.is_set():
             # Training is this process's to arrange, and a fault will come up here again to be logged.
             with suppress(Exception):
-                return do(there)
+                return there()
         return here()
 
 
@@ -109,17 +111,37 @@ def _drawn_scene(setup: Setup, can_undo: bool, hurried: bool) -> bytes:
         return zipped_scene(setup, can_undo)
 
 
-def _untrained(
+def _hand_over(task: Callable[[], Result]) -> Result:
+    """The helper trains nothing. It is sent each finished run that it turns out to need."""
+    finished: dict[str, Arrays] = {}
+    while True:
+        try:
+            return do(partial(_with_runs, finished, task))
+        except Untrained as needed:
+            if (arrays := recall(needed.name)) is None:
+                raise
+            finished[needed.name] = arrays
+
+
+def _with_runs(finished: Mapping[str, Arrays], task: Callable[[], Result]) -> Result:
+    with trained_by(partial(among, finished)):
+        return task()
+
+
+def _set_up(
     work: Callable[[Setup], Result],
     entry: Entry,
     link: Mapping[str, str],
-    tables: Mapping[str, OwnTable] | None = None,
+    tables: Mapping[str, OwnTable] | None,
 ) -> Result:
-    with trained_by(never):
-        return work(Setup.of(entry.load(), link, tables))
+    return work(Setup.of(entry.load(), link, tables))
 
 
-def _load_all(entries: Iterable[Entry]) -> None:
+def _load_all(entries: Sequence[Entry]) -> None:
     for entry in entries:
         with suppress(Exception):  # the server has logged a lesson that does not load
-            entry.load()
+            stops(entry.load())
+    # A process's first scene also compiles the templates and builds the charts' specifications.
+    with suppress(Exception), trained_by(never):
+        zipped_scene(Setup.of(entries[0].load(), {}))
+    memory.collect()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from importlib import import_module
+from math import inf
 from queue import SimpleQueue
 from typing import Any
 
@@ -36,10 +37,11 @@ class News:
 
 
 class _Glance:
-    """A watch that stops each loop after `seconds` in all, or puts it where one of `loops` stands."""
+    """A watch that stops each loop after `seconds` in all, or `most` steps, or else puts it
+    where one of `loops` stands."""
 
-    def __init__(self, seconds: float, loops: Collection[Progress] = ()) -> None:
-        self.due, self.given = time.thread_time() + seconds, iter(loops)
+    def __init__(self, seconds: float, loops: Collection[Progress] = (), most: float = inf) -> None:
+        self.due, self.given, self.most = time.thread_time() + seconds, iter(loops), most
         self.loops: list[Progress] = []
         self.length = 0
 
@@ -49,16 +51,20 @@ class _Glance:
 
     def __call__(self, step: int, steps: int) -> bool:
         self.length += 0 if step else steps
-        return time.thread_time() >= self.due
+        return _steps_in(self.loops) >= self.most or time.thread_time() >= self.due
 
     def at(self, training: Training) -> dict[str, Any]:
         result = training(watch=self)
-        return {**result, STEPS_TAKEN: np.array(sum(loop.steps for loop in self.loops))}
+        return {**result, STEPS_TAKEN: np.array(_steps_in(self.loops))}
 
 
-def first_steps(training: Training, seconds: float) -> dict[str, Any]:
-    """The unfinished result of so much processor time."""
-    return _Glance(seconds).at(training)
+def _steps_in(loops: Collection[Progress]) -> int:
+    return sum(loop.steps for loop in loops)
+
+
+def first_steps(training: Training, seconds: float, most: float = inf) -> dict[str, Any]:
+    """The unfinished result of so much processor time, or of `most` steps if they take less."""
+    return _Glance(seconds, most=most).at(training)
 
 
 class _Sliced:
@@ -66,6 +72,7 @@ class _Sliced:
 
     def __init__(self, training: Training) -> None:
         self.due = self.latest = 0.0
+        self.length = 0  # of all its loops, which only a look can tell
         self.loops: list[Progress] = []
         self.orders: SimpleQueue[float | None] = SimpleQueue()
         self.news: SimpleQueue[News | Exception] = SimpleQueue()
@@ -77,7 +84,9 @@ class _Sliced:
 
     def __call__(self, step: int, steps: int) -> None:
         if time.thread_time() > self.due or time.monotonic() > self.latest:
-            self.news.put(News((step, steps)))
+            self.news.put(
+                News((_steps_in(self.loops), self.length) if self.length else (step, steps))
+            )
             self._wait()
 
     def _wait(self) -> None:
@@ -110,7 +119,8 @@ def advance(key: int, training: Training, seconds: float, *, look: bool) -> News
     if not look:
         return news
     result = (glance := _Glance(0, run.loops)).at(training)
-    return News((int(result[STEPS_TAKEN]), glance.length), result)
+    run.length = glance.length
+    return News((_steps_in(run.loops), run.length), result)
 
 
 def load_libraries() -> None:

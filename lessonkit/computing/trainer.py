@@ -15,11 +15,13 @@ from functools import cached_property, partial
 from math import inf
 from typing import Any
 
+from joblib import cpu_count
+
 from lessonkit.computing import helper, slices
 from lessonkit.computing.slices import STEPS_TAKEN
-from lessonkit.computing.training import Arrays, Run, Training, Untrained, compact
+from lessonkit.computing.training import Arrays, Run, Training, compact, never
 from lessonkit.computing.worker import Worker, WorkerDied
-from lessonkit.computing.workload import is_overloaded, is_queueing
+from lessonkit.computing.workload import give_way, is_overloaded
 from lessonkit.own.belongings import Belongings
 
 # Each question costs the server a little, and each picture more, so a crowd must ask less often.
@@ -27,11 +29,13 @@ SHORTEST_PAUSE, PAUSE_PER_VISITOR, GRACE_SECONDS = 0.1, 0.02, 3
 SHORTEST_PICTURE_PAUSE, FILM_PAUSE, PAUSE_PER_PICTURE = 0.02, 0.2, 0.12
 # A crowd is sent its pictures less often, so its turns can be longer, with less time lost between.
 SLICE_SECONDS, LONGEST_SLICE_SECONDS, LONGEST_SECONDS = 0.03, 0.12, 120
-COURTESY_SECONDS = 0.5
+# A turn waits this long for queueing scenes, unless it has a core to spare. Low priority is not
+# enough: the system would take a child's core for a busy one, and put both scenes on the other.
+COURTESY_SECONDS, HAS_SPARE_CORE = 0.5, cpu_count() > 2
 # So many runs share the first process before a second is started.
 SHARERS = 6
-# The server takes a run's first steps itself, and shares this much time among those who wait.
-FIRST_SECONDS, LEAST_FIRST_SECONDS = 0.05, 0.006
+# Whoever draws a run's first picture also takes its first steps: fewer, if others may be waiting.
+FIRST_SECONDS, BUSY_FIRST_SECONDS = 0.05, 0.004
 
 _LOCK = threading.RLock()
 # For each waiting visitor: their jobs, and when they count as gone.
@@ -47,13 +51,17 @@ class Job:
     deaths: int = 0
     began: float = field(default_factory=time.monotonic)
     looked: float = -inf
-    # For each visitor: the settings, progress and time of the last picture that they were sent.
+    # For each visitor: the settings, look and time of the last picture that they were sent.
     pictured: dict[str, tuple[Any, Any, float]] = field(default_factory=dict)
     future: Future[Arrays] = field(default_factory=Future)
 
     @cached_property
     def training(self) -> Training:
         return self.run.training
+
+    @cached_property
+    def kind(self) -> str:
+        return Run(self.run.model, {n: v for n, v in self.run.options.items() if n != "seed"}).name
 
     @property
     def was_dropped(self) -> bool:
@@ -65,13 +73,18 @@ class Job:
         step, steps = self.progress or (0, 0)
         return (time.monotonic() - self.began) * (steps - step) / step if step else inf
 
+    @property
+    def first_seconds(self) -> float:
+        """For a head start, which is needless once the child has reported."""
+        if self.progress:
+            return 0
+        return BUSY_FIRST_SECONDS if helper.is_busy() or len(_WAITING) > 1 else FIRST_SECONDS
+
     def owes_picture(self, visitor: str, settings: Any) -> bool:
         """Whether there is a new one. Asking early, to hear of the end, brings none."""
-        shown, progress, sent = self.pictured.get(visitor, (None, None, 0))
+        shown, look, sent = self.pictured.get(visitor, (None, None, 0))
         is_due = time.monotonic() >= sent + _pause(True)
-        return self.run.model.watchable and (
-            shown != settings or (progress != self.progress and is_due)
-        )
+        return self.run.model.watchable and (shown != settings or (look != self.looked and is_due))
 
     def note(self, unfinished: Any) -> None:
         """The child begins from the start, so its first news may be behind the server's."""
@@ -89,10 +102,6 @@ class InServer:
         self.carry_out = carry_out
 
     def do(self, task: Callable[[], Any]) -> Any:
-        """It gives way to scenes, as a child does by its low priority."""
-        latest = time.monotonic() + COURTESY_SECONDS
-        while is_queueing() and time.monotonic() < latest:
-            time.sleep(SLICE_SECONDS)
         return self.carry_out(task)
 
 
@@ -125,6 +134,8 @@ class Lane:
     def _turn(self, job: Job) -> Arrays | None:
         if job.seconds > LONGEST_SECONDS:
             raise TimeoutError(f"{job.run.model.name} trained for over {LONGEST_SECONDS} s")
+        if isinstance(self.worker, InServer) or not HAS_SPARE_CORE:
+            give_way(COURTESY_SECONDS)
         began, watchable = time.monotonic(), job.run.model.watchable
         look = watchable and began >= job.looked + _pause(True)
         seconds = min(SLICE_SECONDS * len(self.jobs), LONGEST_SLICE_SECONDS)
@@ -140,10 +151,9 @@ class Lane:
         if news.is_finished:
             return job.run.remember(compact(news.result))
         if look:
-            job.looked = began
             job.note(news.result)
-        if look or not watchable:
-            job.progress = news.progress
+            job.looked = began
+        job.progress = news.progress
         return None
 
     def _remove(self, job: Job) -> None:
@@ -175,9 +185,9 @@ class StillTraining(Exception):
         is_behind = any(job in lane.jobs[1:] for lane in [*_LANES, *_IN_SERVER])
         if is_behind and not (steps or job.run.model.watchable):
             text = "Waiting for other visitors' training"
-        pause = min(
-            max(_pause(pictured), filmed * FILM_PAUSE), max(job.seconds_left, _pause(False))
-        )
+        # The pace quickens as other runs end, so it asks again at half the time that seems left.
+        soonest_end = max(job.seconds_left / 2, _pause(False))
+        pause = min(max(_pause(pictured), filmed * FILM_PAUSE), soonest_end)
         return {"text": text, "share": step / (steps or 1), "pause": pause}
 
 
@@ -189,22 +199,26 @@ def ask(visitor: str, run: Run, kept: Belongings) -> Arrays:
     return _collect(visitor, job, kept)
 
 
-def so_far(visitor: str, run: Run, kept: Belongings) -> Arrays:
-    """As `ask`, but an unfinished result will do. The visitor goes on waiting for their other jobs."""
+def so_far(visitor: str, run: Run, kept: Belongings, steps: int = 0) -> Arrays:
+    """As `ask`, but an unfinished result will do: if possible, one of at least so many `steps`.
+
+    The visitor goes on waiting for their other jobs.
+    """
     job = _join(visitor, run, kept, also=True)
     if job.future.done() and not job.future.exception():
         return job.future.result()
-    if job.so_far is None and run.model.watchable:
-        job.note(slices.first_steps(job.training, first_seconds()))
-    elif run.model.watchable and not (job.progress or job.pictured):  # too few for a picture
-        job.note(slices.first_steps(job.training, FIRST_SECONDS))
-    if job.so_far is None:
-        raise Untrained(run.model.name)
-    return job.so_far
+    if run.model.watchable:
+        job.note(head_start(run, job.so_far, job.first_seconds, steps))
+    return job.so_far or never(run)
 
 
-def first_seconds() -> float:
-    return max(FIRST_SECONDS / max(len(_WAITING), 1), LEAST_FIRST_SECONDS)
+def head_start(run: Run, taken: Arrays | None, seconds: float, steps: int) -> Arrays:
+    """A run's first `seconds`, or its first `steps` if a picture needs more than those `taken`."""
+    if taken is None:
+        return compact(slices.first_steps(run.training, seconds))
+    if seconds and taken[STEPS_TAKEN] < steps:
+        return compact(slices.first_steps(run.training, FIRST_SECONDS, steps))
+    return taken
 
 
 def wait_for(run: Run, kept: Belongings) -> Arrays:
@@ -260,13 +274,21 @@ def _join(visitor: str, run: Run, kept: Belongings, *, also: bool = False) -> Jo
 
 
 def _lane_for(job: Job) -> Lane:
-    """While scenes fill the cores, a second process would get no time in return for its memory."""
+    """While scenes fill the cores, a second process would get no time in return for its memory.
+
+    Runs that differ only in their seed take about equally long, so each such kind is dealt evenly.
+    """
     lanes, wanted = _LANES, _awaited()
     if job.run.model.in_server:
         lanes = _IN_SERVER if helper.is_ready() and not job.run.private else _IN_SERVER[:1]
-    loads = [len(wanted.intersection(lane.jobs)) for lane in lanes]
-    is_crowded = loads[0] >= SHARERS and job.run.model.watchable and not is_overloaded()
-    return lanes[loads.index(min(loads)) if is_crowded else 0]
+    sharing = {lane: wanted.intersection(lane.jobs) for lane in lanes}
+    if len(sharing[lanes[0]]) < SHARERS or not job.run.model.watchable or is_overloaded():
+        return lanes[0]
+
+    def load(lane: Lane) -> int:
+        return sum(2 if other.kind == job.kind else 1 for other in sharing[lane])
+
+    return min(lanes, key=load)
 
 
 def _awaited() -> set[Job]:

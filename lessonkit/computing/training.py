@@ -71,14 +71,18 @@ class Run:
         return self.model.plan(**self.options)
 
     def recall(self) -> Arrays | None:
-        with _RECENT_LOCK:
-            return None if self.private else _RECENT.get(self.name)
+        return None if self.private else recall(self.name)
 
     def remember(self, arrays: Arrays) -> Arrays:
         if not self.private:
             with _RECENT_LOCK:
                 _RECENT[self.name] = arrays
         return arrays
+
+
+def recall(name: str) -> Arrays | None:
+    with _RECENT_LOCK:
+        return _RECENT.get(name)
 
 
 @dataclass(frozen=True)
@@ -133,9 +137,10 @@ def frames_reached(result: Arrays, steps: ArrayLike, least: int = 2) -> int:
 
     With fewer than `least`, there is nothing to show yet, and the scene is given up.
     """
-    reached = int(np.searchsorted(np.asarray(steps), result.get(STEPS_TAKEN, np.inf), "right"))
+    steps = np.asarray(steps)
+    reached = int(np.searchsorted(steps, result.get(STEPS_TAKEN, np.inf), "right"))
     if STEPS_TAKEN in result and reached < least:
-        raise Untrained("too few frames so far")
+        raise TooEarly(int(steps[:least][-1]))
     return reached
 
 
@@ -151,9 +156,24 @@ def here_and_now(run: Run) -> Arrays:
 class Untrained(LookupError):
     """The run is neither shipped nor remembered, and this is no time to train it."""
 
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class TooEarly(LookupError):
+    """A run has no picture until it has taken so many `steps`."""
+
+    def __init__(self, steps: int) -> None:
+        self.steps = steps
+
 
 def never(run: Run) -> Arrays:
-    raise Untrained(run.model.name)
+    raise Untrained(f"a visitor's {run.model.name}" if run.private else run.name)
+
+
+def among(finished: Mapping[str, Arrays], run: Run) -> Arrays:
+    """A trainer for a process that has been handed some shared runs, by name."""
+    return finished[run.name] if run.name in finished and not run.private else never(run)
 
 
 _TRAINER: ContextVar[Callable[[Run], Arrays]] = ContextVar("trainer", default=here_and_now)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lessonkit.computing import helper, slices, trainer
+from lessonkit.computing import helper, trainer
 from lessonkit.computing.payload import drawing_offer, pack_scene, pack_settings, zipped
 from lessonkit.computing.setup import Setup
-from lessonkit.computing.training import Arrays, Run, Untrained, compact, trained_by
+from lessonkit.computing.training import Arrays, Run, TooEarly, Untrained, never, trained_by
 from lessonkit.course.catalog import Entry
 from lessonkit.declaration.private_text import holds_text
 from lessonkit.own.belongings import Belongings
@@ -30,14 +30,15 @@ def training_news(
 ) -> bytes:
     """The settings and the progress, with the picture so far if there is a new one."""
     news: dict[str, Any] = pack_settings(setup)
-    job, state = waiting.job, (setup.query, waiting.job.progress, time.monotonic())
+    job, state = waiting.job, (setup.query, waiting.job.looked, time.monotonic())
     if job.owes_picture(visitor, setup.query):
         can_travel = not (setup.private or holds_text(setup.query))
-        known = job.run.identity, job.so_far, trainer.first_seconds()
-        there = partial(_picture_elsewhere, entry, setup.query, *known) if can_travel else None
+        known = job.run.identity, job.so_far, job.first_seconds
+        task = partial(_picture_elsewhere, entry, setup.query, *known)
+        there = partial(helper.do, task) if can_travel else None
         train = partial(trainer.so_far, visitor, kept=kept)
         # It may be too early to draw. If a fault lasts, the finished scene will report it.
-        with suppress(Untrained, ValueError, FloatingPointError):
+        with suppress(Untrained, TooEarly, ValueError, FloatingPointError):
             news, first_steps = helper.there_or_here(
                 there, lambda: (_picture(setup, train, can_undo(kept, setup)), None)
             )
@@ -49,7 +50,14 @@ def training_news(
     return zipped(news | {"training": report})
 
 
-def _picture(setup: Setup, train: Callable[[Run], Arrays], undoable: bool) -> dict[str, Any]:
+def _picture(setup: Setup, train: Callable[..., Arrays], undoable: bool) -> dict[str, Any]:
+    try:
+        return _drawn(setup, train, undoable)
+    except TooEarly as needed:
+        return _drawn(setup, partial(train, steps=needed.steps), undoable)
+
+
+def _drawn(setup: Setup, train: Callable[[Run], Arrays], undoable: bool) -> dict[str, Any]:
     setup = _Passing(**vars(setup))
     with trained_by(train):
         data = setup.dataset()
@@ -62,14 +70,12 @@ def _picture_elsewhere(
     entry: Entry, link: Mapping[str, str], identity: str, so_far: Arrays | None, seconds: float
 ) -> tuple[dict[str, Any], Arrays | None]:
     """The helper knows of one run only. It takes the first steps if nobody has, and returns them."""
-    first_steps = None
+    taken = so_far
 
-    def train(run: Run) -> Arrays:
-        nonlocal first_steps
+    def train(run: Run, steps: int = 0) -> Arrays:
+        nonlocal taken
         if run.identity != identity:
-            raise Untrained(run.model.name)
-        if not (so_far or first_steps):
-            first_steps = compact(slices.first_steps(run.training, seconds))
-        return so_far or first_steps or {}
+            return never(run)
+        return (taken := trainer.head_start(run, taken, seconds, steps))
 
-    return _picture(Setup.of(entry.load(), link), train, False), first_steps
+    return _picture(Setup.of(entry.load(), link), train, False), None if taken is so_far else taken

@@ -17,7 +17,7 @@ _QUEUE: dict[Future[str], float] = {}
 # Work lets quicker work go first, for up to this many times as long as it takes itself.
 COURTESY = 8
 _SECONDS: dict[Hashable, float] = {}
-_LOCK = threading.Lock()
+_LOCK, _ROOM = threading.Lock(), threading.Event()
 LULL_SECONDS = 1.5
 _last_visit = -LULL_SECONDS
 _VISITORS: TTLCache[str, None] = TTLCache(1000, ttl=120)
@@ -60,10 +60,17 @@ def _hand_out() -> None:
             _FREE.remove(place)
             del _QUEUE[first := min(_QUEUE, key=_QUEUE.__getitem__)]
             first.set_result(place)
+    _ROOM.set() if _FREE else _ROOM.clear()
 
 
 def is_queueing() -> bool:
     return not _FREE
+
+
+def give_way(longest_seconds: float) -> None:
+    """Wait while both places are taken."""
+    if is_queueing():
+        _ROOM.wait(longest_seconds)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from cachetools import LRUCache, cached
 from lessonkit.computing import helper, store, trainer
 from lessonkit.computing.payload import pack_settings, zipped_scene
 from lessonkit.computing.setup import Setup
-from lessonkit.computing.training import Untrained, never, trained_by
+from lessonkit.computing.training import Run, Untrained, never, trained_by
 from lessonkit.computing.unfinished import training_news
 from lessonkit.computing.workload import turn
 from lessonkit.course.catalog import Entry
@@ -43,6 +43,8 @@ _SHARED, _SINGLE_USE = (
     for megabytes in (16, 8)
 )
 _FILLING = threading.Condition()
+# The run that each shared scene last waited for, so that asking after it takes nobody's turn.
+_AWAITED: LRUCache[Hashable, Run] = LRUCache(1000)
 
 
 @dataclass(frozen=True)
@@ -129,10 +131,14 @@ def answer(asked: Asked) -> Reply:
             if not asked.is_shared:
                 reply = _MAKERS[asked.kind](asked).kept(NEVER)
             else:
+                _ask_after_run(asked)
                 reply = (_single_use if asked.is_single_use else _shared)(asked)
     except Untrained:
         return DECLINED
     except trainer.StillTraining as waiting:
+        if asked.is_shared:
+            with _FILLING:
+                _AWAITED[asked.key] = waiting.job.run
         news = training_news(waiting, asked.entry, asked.setup, asked.visitor, asked.kept)
         return Reply(news, status=202)
     except Exception as error:
@@ -140,6 +146,14 @@ def answer(asked: Asked) -> Reply:
     if asked.kind == "scene":
         trainer.leave(asked.visitor)
     return reply
+
+
+def _ask_after_run(asked: Asked) -> None:
+    """Raises `StillTraining` if the run that this scene last waited for has not ended."""
+    with _FILLING:
+        run = None if asked.ahead else _AWAITED.get(asked.key)
+    if run and run.recall() is None:
+        trainer.ask(asked.visitor, run, asked.kept)
 
 
 @cached(_SHARED, key=lambda asked: asked.key, condition=_FILLING)

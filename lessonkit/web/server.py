@@ -1,7 +1,6 @@
 """What `app.py` hands to Streamlit: the page to run, the kit's own routes, and start-up work."""
 
 import asyncio
-import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +11,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from lessonkit.computing import memory
 from lessonkit.computing.workload import wait_for_a_lull
 from lessonkit.own.belongings import held_for, sweep
 from lessonkit.web.adapter import close_departed
@@ -64,6 +64,7 @@ class Server:
         threading.Thread(target=keep_helper, args=[course], name="helper", daemon=True).start()
         wait_for_a_lull()
         warm(course)
+        memory.collect()
 
 
 async def _keep_sweeping() -> None:
@@ -77,4 +78,4 @@ async def _keep_sweeping() -> None:
             held_for(token)
         close_departed(patience)
         if sweep(patience):
-            gc.collect()
+            memory.collect()

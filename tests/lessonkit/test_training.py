@@ -9,6 +9,7 @@ import time
 from collections import deque
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import orjson
@@ -193,6 +194,36 @@ def test_an_unfinished_scene_stops_where_training_has_and_is_never_kept(slug, li
             if panel["scrubs"] and layer["mark"] == "line"
         ]
         assert all(max(curve) == last for curve in curves)
+
+
+def test_progress_counts_every_loop_between_looks_too():
+    def twice(watch):
+        return {"ends": [halve(1, 3000, 1e-4, watch)["end"] for _ in range(2)]}
+
+    seen = [slices.advance(-2, twice, 2e-4, look=True).progress]
+    while not (news := slices.advance(-2, twice, 1e-3, look=False)).is_finished:
+        seen.append(news.progress)
+    assert seen == sorted(seen) and seen[-1][0] > 3000 and {steps for _, steps in seen} == {6000}
+
+
+def test_asking_after_a_run_takes_no_turn(monkeypatch):
+    monkeypatch.setattr(trainer.Lane, "add", lambda *_: None)
+    asked = answers.Asked(COURSE, CATALOG.entries["gan"], "scene", {"seed": "16"}, visitor="me")
+    assert answers.answer(asked).status == 202
+    monkeypatch.setattr(answers.helper, "turn", None)
+    assert answers.answer(asked).status == 202
+    trainer.leave("me")
+
+
+def test_each_kind_of_run_is_dealt_evenly(monkeypatch):
+    lanes, model = [trainer.Lane(None), trainer.Lane(None)], replace(MODEL, watchable=True)
+    monkeypatch.setattr(trainer, "_LANES", lanes)
+    monkeypatch.setattr(trainer, "_awaited", lambda: {*lanes[0].jobs, *lanes[1].jobs})
+    monkeypatch.setattr(trainer, "is_overloaded", lambda: False)
+    for seed, steps in product(range(16), [1, 1000]):
+        job = trainer.Job(Run(model, {"seed": seed, "steps": steps}))
+        trainer._lane_for(job).jobs.append(job)
+    assert [sum(job.run.options["steps"] for job in lane.jobs) for lane in lanes] == [8008, 8008]
 
 
 def test_a_model_can_train_in_the_server():

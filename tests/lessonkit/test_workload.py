@@ -1,20 +1,23 @@
 """Taking turns, and the helper process."""
 
+import gc
 import gzip
 import itertools
 import os
 import threading
 import time
+import weakref
 from dataclasses import replace
 from types import SimpleNamespace
 
 import orjson
 import pytest
 
-from lessonkit.computing import helper, trainer, workload
+from lessonkit import datasets
+from lessonkit.computing import helper, memory, trainer, workload
 from lessonkit.computing.payload import zipped_scene
 from lessonkit.computing.setup import Setup
-from lessonkit.computing.training import Run
+from lessonkit.computing.training import Run, Untrained, among
 from lessonkit.computing.worker import Worker, WorkerDied
 from lessonkit.course.course_file import read_course
 from lessonkit.own import drawing
@@ -138,6 +141,67 @@ def test_the_helper_draws_a_training_as_the_server_would(course, cold, monkeypat
         trainer.leave(visitor)
 
 
+def test_the_helper_draws_a_finished_run_that_only_the_server_holds(course, cold, monkeypatch):
+    chosen = setup("activations", {"view": "starts", "seed": "18"})
+    whole = zipped_scene(chosen)
+    helper.enlist(course)
+    monkeypatch.setattr(helper, "Setup", None)  # so that it cannot be computed here
+    assert helper.shared_scene(CATALOG.entries["activations"], chosen) == whole
+
+
+def test_a_visitors_run_is_never_taken_for_a_shared_one_of_the_same_name():
+    own = Run(MODEL, {"start": 0, "own": replace(datasets.cars(["weight"]), private=True)})
+    assert own.name == Run(MODEL, {"start": 0}).name
+    with pytest.raises(Untrained) as raised:
+        among({own.name: {"end": 1}}, own)
+    assert raised.value.name != own.name
+
+
+@pytest.mark.parametrize("helped", [False, True])
+def test_the_first_answer_has_a_picture_however_short_the_head_start(
+    course, cold, monkeypatch, helped
+):
+    monkeypatch.setattr(trainer.Lane, "add", lambda *_: None)
+    monkeypatch.setattr(trainer, "BUSY_FIRST_SECONDS", 1e-9)
+    monkeypatch.setattr(trainer, "FIRST_SECONDS", ENDLESS)
+    if helped:
+        helper.enlist(course)
+        monkeypatch.setattr(trainer, "so_far", lambda *_, **__: 1 / 0)
+    link = {"view": "game", "seed": "18"}
+    reply = answers.answer(answers.Asked(course, CATALOG.entries["gan"], "scene", link, "", "me"))
+    trainer.leave("me")
+    assert orjson.loads(gzip.decompress(reply.body))["sweeps"][0]["count"] == 2
+
+
+def test_training_gives_way_only_while_both_places_are_taken():
+    with workload.turn():
+        workload.give_way(60)
+        with workload.turn():
+            waiting = threading.Thread(target=workload.give_way, args=[60])
+            waiting.start()
+            waiting.join(0.1)
+            assert waiting.is_alive()
+            workload.give_way(0.01)
+        waiting.join(30)
+        assert not waiting.is_alive()
+
+
+def test_what_was_alive_at_one_collection_is_freed_by_the_next():
+    def table():
+        pass
+
+    table.itself, watcher = table, weakref.ref(table)
+    try:
+        memory.collect()
+        del table
+        gc.collect()
+        assert watcher()
+        memory.collect()
+        assert watcher() is None
+    finally:
+        gc.unfreeze()
+
+
 def test_the_helper_shares_a_crowd_of_runs_that_need_scikit_learn(course):
     helper.enlist(course)
     model = replace(MODEL, watchable=True, in_server=True)
@@ -156,4 +220,4 @@ def test_the_helper_shares_a_crowd_of_runs_that_need_scikit_learn(course):
 
 def test_the_helper_leaves_training_to_the_server():
     with pytest.raises(LookupError, match="gan"):
-        helper._untrained(zipped_scene, CATALOG.entries["gan"], {"seed": "17"})
+        helper._with_runs({}, lambda: zipped_scene(setup("gan", {"seed": "17"})))
