@@ -5,7 +5,7 @@ which to look at its cells, so many searches can be compared for the price of on
 numbered row by row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt, prod
 
@@ -37,6 +37,15 @@ LENGTH_SCALE = 0.25
 NOISE = 0.01
 
 
+class _RefittedSVC(SVC):
+    """For many fits to the same labels. Checking those each time would take longer than fitting."""
+
+    def _validate_targets(self, labels: Integers) -> Floats:
+        if not hasattr(self, "checked_labels_"):
+            self.checked_labels_: Floats = super()._validate_targets(labels)
+        return self.checked_labels_
+
+
 def predict(
     features: ArrayLike, labels: ArrayLike, queries: ArrayLike, cs: ArrayLike, gammas: ArrayLike
 ) -> Integers:
@@ -53,21 +62,20 @@ def predict(
         raise ValueError("every C and gamma must be above 0")
     points = standardiser(features).apply(np.vstack([features, as_matrix(queries, "queries")]))
     distances = cdist(points, points[: len(features)], "sqeuclidean")
+    svm = _RefittedSVC(kernel="precomputed")
 
-    def at_each_c(gamma: float) -> list[Booleans]:
-        # All values of C share one kernel. With so few rows, checks would take longer than fits.
+    def at_each_c(gamma: float) -> Iterator[Booleans]:
+        # All values of C share one kernel.
         known, new = np.split(np.exp(-gamma * distances), [len(features)])
-        models: list[SVC] = []
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            for c in cs:
-                # C caps each row's weight. If no row has reached a cap, raising it changes nothing.
-                is_same = models and np.abs(models[-1].dual_coef_).max() < models[-1].C <= c
-                models.append(
-                    models[-1] if is_same else SVC(C=c, kernel="precomputed").fit(known, codes)
-                )
-        return [new[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_ >= 0 for svm in models]
+        for place, c in enumerate(cs):
+            # C caps each row's weight. If no row has reached a cap, raising it changes nothing.
+            if not (place and np.abs(svm.dual_coef_).max() < svm.C <= c):
+                svm.C = c
+                svm.fit(known, codes)
+            yield new[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_ >= 0
 
-    return np.array([at_each_c(gamma) for gamma in gammas], dtype=int)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return np.array([[*at_each_c(gamma)] for gamma in gammas], dtype=int)
 
 
 def right_answers(

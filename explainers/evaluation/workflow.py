@@ -3,6 +3,7 @@
 `develop` makes every choice, and is never handed a test row. `judge` makes none.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -95,13 +96,16 @@ def develop(
         raise ValueError(f"choose_by must be validation or training, not {choose_by!r}")
     rounds = k_fold(len(table), FOLDS, seed=seed)
     predictions = np.zeros((len(candidates()), len(table)))
-    for train, held in zip(rounds.training, rounds.validation, strict=True):
-        predictions[:, held] = _predictions(table, target, train, held)
-    fold_errors = np.column_stack([rmse((predictions - target)[:, h]) for h in rounds.validation])
-    errors = fold_errors.mean(axis=1)
+    trials = [*zip(rounds.training, rounds.validation, strict=True)]
     if choose_by == "training":
-        everyone = np.ones(len(table), dtype=bool)
-        errors = rmse(_predictions(table, target, everyone, everyone) - target)
+        trials.insert(0, (everyone := np.ones(len(table), dtype=bool), everyone))
+    # An SVM is fitted outside Python, which can meanwhile get on with another fold.
+    with ThreadPoolExecutor(2) as threads:
+        results = [*threads.map(lambda rows: _predictions(table, target, *rows), trials)]
+    for held, predicted in zip(rounds.validation, results[-FOLDS:], strict=True):
+        predictions[:, held] = predicted
+    fold_errors = np.column_stack([rmse((predictions - target)[:, h]) for h in rounds.validation])
+    errors = rmse(results[0] - target) if choose_by == "training" else fold_errors.mean(axis=1)
     # Of errors that differ only by rounding, the first is taken.
     chosen = int(np.argmax(errors <= errors.min() + 1e-9 * errors.max()))
     model = TransformedTargetRegressor(

@@ -82,22 +82,23 @@ def fit_many(tables: ArrayLike, target: ArrayLike, c: float = 1) -> Floats:
     _, signs = _prepared(tables[0], target)
     if len(set(signs)) < 2:
         raise ValueError("target must hold both classes")
-    signed = np.insert(tables, 0, 1, axis=2) * signs[:, None]
+    rows = np.insert(tables, 0, 1, axis=2) * signs[:, None]
     charge = np.r_[0, np.full(tables.shape[2], 1 / c)]
     parameters = np.zeros((len(tables), len(charge)))
     moving = np.arange(len(tables))
     for _ in range(100):
-        rows, current = signed[moving], parameters[moving]
-        misses = expit(-rows @ current[..., None])
+        current = parameters[moving]
+        misses = expit(rows @ -current[..., None])
         gradient = charge * current - (misses.mT @ rows)[:, 0]
         curvature = (rows * (misses * (1 - misses))).mT @ rows + np.diag(charge + 1e-12)
         step = np.linalg.solve(curvature, gradient[..., None])[..., 0]
         # The curvature holds only nearby, so a step that expects a large gain is shortened.
         decrement = (gradient * step).sum(axis=1, keepdims=True)
         parameters[moving] -= step / np.sqrt(np.maximum(decrement / len(signs), 1))
-        moving = moving[decrement[:, 0] > 1e-8]
-        if not len(moving):
+        if not (is_moving := decrement[:, 0] > 1e-8).any():
             break
+        if not is_moving.all():
+            moving, rows = moving[is_moving], rows[is_moving]
     return parameters
 
 

@@ -163,7 +163,8 @@ def fit_slopes(features: ArrayLike, target: ArrayLike) -> Estimate:
     table, y = as_numbers(features, "features"), as_numbers(target, "target")
     if table.ndim < 2 or table.shape[:-1] != y.shape:
         raise ValueError(f"features of shape {table.shape} do not match a target of {y.shape}")
-    x, y = as_samples(table.mT, np.broadcast_to(y[..., None, :], table.mT.shape))
+    # The copy puts each column's values side by side, where sums are far quicker.
+    x, y = as_samples(table.mT.copy(), np.broadcast_to(y[..., None, :], table.mT.shape))
     across, up = _centred(x), _centred(y[..., 0, :])
     columns, rows = x.shape[-2:]
     check_count(rows, "the number of rows", columns + 2)
