@@ -94,6 +94,7 @@ class Model:
     shipped: Sequence[Mapping[str, Any]]
     watchable: bool = False
     in_server: bool = False
+    brief: bool = False
 
     @property
     def shipped_runs(self) -> list[Run]:
@@ -105,7 +106,9 @@ class Model:
         if arrays is None and not run.private and run.name in {r.name for r in self.shipped_runs}:
             with np.load(run.path) as stored:
                 arrays = run.remember({n: stored[n] for n in stored if n != "fingerprint"})
-        return _as_type(_TRAINER.get()(run) if arrays is None else arrays, np.float64)
+        trainer, is_watched = _TRAINER.get()
+        train = here_and_now if self.brief and not is_watched else trainer
+        return _as_type(train(run) if arrays is None else arrays, np.float64)
 
 
 def trainable(
@@ -114,6 +117,7 @@ def trainable(
     *,
     watchable: bool = False,
     in_server: bool = False,
+    brief: bool = False,
 ) -> Callable[[Callable[..., Training]], Model]:
     """Make a `Model` of a function from options to a `Training`.
 
@@ -121,12 +125,13 @@ def trainable(
     `shipped` lists the options whose results are stored. While a `watchable` model trains, its scenes
     are also made from the result so far, so they must be true of that: see `frames_reached`.
     One that needs scikit-learn should train `in_server`, where that is loaded already.
+    A `brief` one, of about half a second, is trained with its scene unless a visitor is there to watch.
     """
 
     def register(plan: Callable[..., Training]) -> Model:
         if is_mounted(plan.__module__):  # an author's model shares no cached run with a namesake
-            return Model(f"{plan.__module__}.{name}", plan, (), watchable, in_server)
-        MODELS[name] = Model(name, plan, shipped, watchable, in_server)
+            return Model(f"{plan.__module__}.{name}", plan, (), watchable, in_server, brief)
+        MODELS[name] = Model(name, plan, shipped, watchable, in_server, brief)
         return MODELS[name]
 
     return register
@@ -176,13 +181,18 @@ def among(finished: Mapping[str, Arrays], run: Run) -> Arrays:
     return finished[run.name] if run.name in finished and not run.private else never(run)
 
 
-_TRAINER: ContextVar[Callable[[Run], Arrays]] = ContextVar("trainer", default=here_and_now)
+_TRAINER: ContextVar[tuple[Callable[[Run], Arrays], bool]] = ContextVar(
+    "trainer", default=(here_and_now, False)
+)
 
 
 @contextmanager
-def trained_by(trainer: Callable[[Run], Arrays]) -> Iterator[None]:
-    """Within this, `trainer` does each run that is neither shipped nor remembered."""
-    token = _TRAINER.set(trainer)
+def trained_by(trainer: Callable[[Run], Arrays], *, watched: bool = False) -> Iterator[None]:
+    """Within this, `trainer` does each run that is neither shipped nor remembered.
+
+    It is given the brief ones only if the scene is `watched` as it trains.
+    """
+    token = _TRAINER.set((trainer, watched))
     try:
         yield
     finally:

@@ -59,7 +59,7 @@ def _picture(setup: Setup, train: Callable[..., Arrays], undoable: bool) -> dict
 
 def _drawn(setup: Setup, train: Callable[[Run], Arrays], undoable: bool) -> dict[str, Any]:
     setup = _Passing(**vars(setup))
-    with trained_by(train):
+    with trained_by(train, watched=True):
         data = setup.dataset()
         scene = replace(setup.unchecked_scene(data), caption="", formula=None)
         tools = {"drawing": drawing_offer(setup, scene, data, undoable)}

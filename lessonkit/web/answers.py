@@ -82,12 +82,21 @@ class Asked:
         """Whether it is a scene with something placed, drawn or typed, and no part of the story."""
         if self.kind != "scene" or self.is_of_class_table:
             return False
-        setup = self.setup
-        is_told = frozenset(setup.query.items()) in told_queries(setup.lesson)
-        return not is_told and any(
-            type(control) not in (Choice, Seed) and setup.values[name] != control.initial
-            for name, control in setup.offered.items()
+        return not self.is_told and any(
+            type(control) not in (Choice, Seed) and self.setup.values[name] != control.initial
+            for name, control in self.setup.offered.items()
         )
+
+    @property
+    def is_told(self) -> bool:
+        return frozenset(self.setup.query.items()) in told_queries(self.setup.lesson)
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether it may be shown unfinished. A beat's words need the whole scene."""
+        if self.kind != "scene" or self.ahead:
+            return False
+        return self.is_of_class_table or not self.is_told
 
     @property
     def is_stored(self) -> bool:
@@ -125,9 +134,10 @@ def answer(asked: Asked) -> Reply:
     if asked.kind not in _MAKERS:
         return Reply.json({"problem": "There is nothing at this address."}, 404)
     # A scene's page shows a training's progress. Anything else waits for its end.
-    train = partial(trainer.ask, asked.visitor) if asked.kind == "scene" else trainer.wait_for
+    live = partial(trainer.ask, asked.visitor) if asked.kind == "scene" else trainer.wait_for
     try:
-        with trained_by(never if asked.ahead else partial(train, kept=asked.kept)):
+        train = never if asked.ahead else partial(live, kept=asked.kept)
+        with trained_by(train, watched=asked.is_watched):
             if not asked.is_shared:
                 reply = _MAKERS[asked.kind](asked).kept(NEVER)
             else:

@@ -84,6 +84,7 @@ def under_load(load):
 
 PARTS = {
     "lessons": lessons,
+    "unready": under_load(interactions.unready),
     "drags": under_load(gestures.drags),
     "slow-link": under_load(gestures.slow_link),
     "start": start_up,
@@ -100,7 +101,7 @@ PARTS = {
     "rush": under_load(crowd.rush),
     "soak": under_load(crowd.soak),
 }
-USUAL = dict.fromkeys(["lessons", "drags", "uploads", "spread", "soak"], SLUGS)
+USUAL = dict.fromkeys(["lessons", "unready", "drags", "uploads", "spread", "soak"], SLUGS)
 USUAL |= {"training": [*trainings.ALONE], "hall-trains": [*trainings.TOGETHER]}
 
 if __name__ == "__main__":

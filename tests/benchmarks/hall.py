@@ -16,6 +16,7 @@ from tests.browser import test_rooms
 from tests.browser.driving import CHROMIUM, Visitor, chromium
 
 ARRIVING, SECONDS, HANDS = 10, 20, 100
+BYSTANDERS_LESSON = "bias-variance"
 
 
 def spread(times):
@@ -26,6 +27,13 @@ async def timed(work, times):
     start = time.monotonic()
     await work
     times.append(time.monotonic() - start)
+
+
+async def stand_by(student, is_over, times, pause=0.5, seed=0):
+    """Change one setting after another, in a lesson that the hall is not on."""
+    chance = random.Random(seed)
+    while await asyncio.sleep(pause, not is_over()):
+        await timed(student.change_a_setting(chance), times)
 
 
 async def drag_once(student, chance, lags):
@@ -88,11 +96,10 @@ def together(act, verb):
             await student.leave()
 
         async def bystander(until):
-            student, chance = Student(app.port, first_visit, "bias-variance"), random.Random(0)
+            student = Student(app.port, first_visit, BYSTANDERS_LESSON)
             await student.arrive()
             await asyncio.sleep(until - SECONDS - time.monotonic())
-            while await asyncio.sleep(0.5, time.monotonic() < until):
-                await timed(student.change_a_setting(chance), others)
+            await stand_by(student, lambda: time.monotonic() >= until, others)
             await student.leave()
 
         async def everyone():

@@ -4,12 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 from shutil import copy
+from urllib.parse import urlencode
 
 import numpy as np
+import pandas as pd
 
 from lessonkit.story.stops import stops
 from tests.browser import walking
-from tests.browser.driving import METERED, Visitor
+from tests.browser.driving import CHROMIUM, METERED, Visitor, chromium
 from tests.browser.serving import App
 from tests.lessons import CATALOG, choices, lesson, setup, views
 
@@ -121,21 +123,22 @@ def beats(page):
     return times
 
 
-def settings(visitor, slug):
+def settings(visitor, slug, view=None):
     """Each offered setting moved to a value that no beat uses, and back.
 
     Returns the times when not cached, when cached, and when a model had to be trained.
+    With a `view`, they are that view's settings, and it stays.
     """
     page, fresh, cached, trained = visitor.page, [], [], []
     progress = page.locator(".training span")
-    start = setup(slug)
+    start = setup(slug, view)
     known = [start.query, *(stop.setup.query for stop in stops(lesson(slug)).values())]
     for name, setting in choices(start.view).items():
         spelled = map(setting.spell, setting.options)
         others = [
             text for text in spelled if setup(slug, start.query | {name: text}).query not in known
         ]
-        if name not in start.query or not others:
+        if name not in start.query or not others or (view and name == "view"):
             continue
         for text, times in ((others[-1], fresh), (start.query[name], cached)):
             progress.evaluate("(words) => words.textContent = ''")
@@ -143,6 +146,26 @@ def settings(visitor, slug):
             (trained if progress.text_content() else times).append(taken)
             visitor.settled()
     return fresh, cached, trained
+
+
+def unready(app, slugs):
+    """Every view's settings, with nothing fetched ahead."""
+    rows = []
+    with chromium(CHROMIUM) as browser:
+        for slug in slugs:
+            visitor = timed_visitor(browser)
+            visitor.page.add_init_script(METERED)
+            for view in views(slug):
+                visitor.open(f"{app.url}/{slug}?{urlencode(view | {'mode': 'explore'})}")
+                fresh, _, trained = settings(visitor, slug, view)
+                place = f"{slug} {view.get('view', '')}"
+                rows += [("setting", place, time) for time in fresh]
+                rows += [("training", place, time) for time in trained]
+            visitor.close()
+    print("With nothing ready. Targets: a setting 150 ms, a training's first frame 300 ms")
+    for kind, table in pd.DataFrame(rows, columns=["kind", "view", "ms"]).groupby("kind"):
+        slowest = table.groupby("view").ms.max().nlargest(8).round()
+        print(f"{len(table)} {kind}s: median {table.ms.median():.0f} ms.", slowest.to_string())
 
 
 def near_settings(visitor):

@@ -12,6 +12,7 @@ import psutil
 import uvloop
 
 from tests.benchmarks.crowd import Crowd
+from tests.benchmarks.hall import BYSTANDERS_LESSON, stand_by
 from tests.benchmarks.interactions import setting_action, timed_visitor
 from tests.benchmarks.students import Student
 from tests.browser.driving import CHROMIUM, chromium
@@ -106,19 +107,23 @@ async def _watch(student, link):
 
 async def _class(crowd, slug):
     students = [Student(crowd.app.port, crowd.first_visit, slug) for _ in range(CLASS)]
-    await asyncio.gather(*(student.arrive() for student in students))
+    bystander, others = Student(crowd.app.port, crowd.first_visit, BYSTANDERS_LESSON), []
+    await asyncio.gather(*(student.arrive() for student in [*students, bystander]))
     await asyncio.sleep(15)  # the helper process starts
     memory, spent = asyncio.create_task(crowd.watch_memory()), processor_seconds(crowd.app)
     watching = asyncio.gather(*map(_watch, students, TOGETHER[slug]))
+    standing = asyncio.create_task(stand_by(bystander, watching.done, others, pause=2, seed=slug))
     moving, ended = np.transpose(await asyncio.wait_for(watching, PATIENCE))
+    await standing
     memory.cancel()
     print(
         f"  {slug}: moving after {np.median(moving):.2f} s (last {moving.max():.2f}), ended after "
         f"{np.median(ended):.1f} s (last {ended.max():.1f}); processor time "
-        f"{processor_seconds(crowd.app) - spent:.1f} s; at most {max(crowd.memory):.0f} MB",
+        f"{processor_seconds(crowd.app) - spent:.1f} s; at most {max(crowd.memory):.0f} MB. "
+        f"A bystander's slowest setting: {max(others):.2f} s",
         flush=True,
     )
-    await asyncio.gather(*(student.leave() for student in students))
+    await asyncio.gather(*(student.leave() for student in [*students, bystander]))
 
 
 def together(app, slugs):

@@ -18,7 +18,8 @@ import pytest
 
 from explainers.training.optimizers import Adam, Plain, minimise
 from lessonkit import datasets
-from lessonkit.computing import slices, trainer, workload
+from lessonkit.computing import slices, trainer, training, workload
+from lessonkit.computing.payload import zipped_scene
 from lessonkit.computing.training import Model, Run, trained_by
 from lessonkit.computing.worker import WorkerDied
 from lessonkit.own.belongings import Belongings
@@ -194,6 +195,22 @@ def test_an_unfinished_scene_stops_where_training_has_and_is_never_kept(slug, li
             if panel["scrubs"] and layer["mark"] == "line"
         ]
         assert all(max(curve) == last for curve in curves)
+
+
+def test_a_brief_run_is_watched_unless_it_is_guessed_at_or_told_of():
+    def asked(**link):
+        entry = CATALOG.entries["model-comparison"]
+        return answers.Asked(COURSE, entry, "scene", {"view": "scores", **link}, visitor="me")
+
+    assert answers.answer(asked(dataset="penguins")).status == 200
+    assert answers.answer(replace(asked(seed="7"), ahead=True)).status == 200
+    replies = [answers.answer(asked(seed="8"))]
+    until(lambda: replies.append(answers.answer(asked(seed="8"))) or replies[-1].status == 200)
+    first, last = (orjson.loads(gzip.decompress(replies[place].body)) for place in (0, -1))
+    assert replies[0].status == 202
+    assert [panel["name"] for panel in first["panels"]] == [p["name"] for p in last["panels"]]
+    training._RECENT.clear()
+    assert replies[-1].body == zipped_scene(asked(seed="8").setup)
 
 
 def test_progress_counts_every_loop_between_looks_too():

@@ -1,4 +1,4 @@
-"""The race behind the Scores view. A long one is watched as it runs."""
+"""The race behind the Scores view, which is watched as it runs."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from lessonkit.datasets.classes import SHAPES, TableSettings
 from lessonkit.datasets.mixed_tables import whole_penguins
 from pages.models.model_comparison.shared import EFFORTS
 
-# A quick race on a table no larger than this is computed with its scene, and so ahead of need.
+# A quick race on a table no larger than this is brief, and so is computed ahead of need.
 SMALL_ROWS, SMALL_CELLS = 400, 2500
 
 
@@ -28,23 +28,24 @@ def table(dataset: str, noise: float, seed: int) -> Dataset:
 def accuracies(settings: RaceSettings, data: Dataset) -> tuple[list[int], np.ma.MaskedArray]:
     """The training sizes, and the accuracies: (sizes, models, rounds). Those to come are masked."""
     effort, seed, features = settings.effort, settings.seed, data.features
+    is_brief = effort == "quick" and len(features) <= SMALL_ROWS and features.size <= SMALL_CELLS
+    raced, own = _BRIEF if is_brief else _LONG, data if data.private else None
+    result = raced(
+        dataset=settings.dataset, noise=settings.noise, effort=effort, seed=seed, own=own
+    )
     training = _plan(data, effort, seed)
-    if effort == "quick" and len(features) <= SMALL_ROWS and features.size <= SMALL_CELLS:
-        result = training()
-    else:
-        own = data if data.private else None
-        result = _raced(
-            dataset=settings.dataset, noise=settings.noise, effort=effort, seed=seed, own=own
-        )
     rounds, sizes = training.keywords["rounds"], training.keywords["sizes"]
     return sizes, np.ma.masked_less(result["right"], 0) / np.array(
         [len(held) for _, held in rounds]
     )
 
 
-@trainable("race", watchable=True, in_server=True)
-def _raced(*, dataset: str, noise: float, effort: str, seed: int, own: Dataset | None) -> Training:
+def _race(*, dataset: str, noise: float, effort: str, seed: int, own: Dataset | None) -> Training:
     return _plan(own or table(dataset, noise, seed), effort, seed)
+
+
+_LONG = trainable("race", watchable=True, in_server=True)(_race)
+_BRIEF = trainable("brief-race", watchable=True, in_server=True, brief=True)(_race)
 
 
 def _plan(data: Dataset, effort: str, seed: int) -> partial[dict[str, np.ndarray]]:

@@ -1,13 +1,14 @@
 """Every model on the same folds and all the columns, and whether the leader is clearly ahead."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from explainers.evaluation.differences import Standings, gap, standings
 from explainers.models import comparison
 from lessonkit import Dataset, Facts, Formula, Scene, View, by, counted
-from lessonkit.charts import Key, Panel, around, counting, marks, shortened
+from lessonkit.charts import Key, Panel, around, counting, hidden, marks, shortened
 from pages.models.model_comparison import race, scripts, shared
 from pages.models.model_comparison.shared import MODELS, NAMES, PLACES
 
@@ -76,11 +77,20 @@ def _unfinished(sizes: list[int], scores: np.ma.MaskedArray) -> Scene:
         sweeps=[shared.size_sweep(sizes)],
         panels={
             "folds": replace(_folds(scores), alt="Each model's accuracy in the rounds so far."),
+            "pair": _awaited("The top two, round by round", optional=True),
+            "gaps": _awaited("How far behind the top model?", weight=1.1),
             "curves": shared.curves(sizes, means, leaders, "Top model", "Mean accuracy"),
         },
         facts={"round_count": scores.shape[-1]},
         caption="The race is still running.",
     )
+
+
+def _awaited(title: str, **options: Any) -> Panel:
+    """It holds a panel's place, so that the others do not move when the race ends."""
+    words = "After the last round"
+    note = marks.labels(0.5, 0.5, words, color="muted", size=15, name="awaited")
+    return Panel(title, hidden(0, 1), hidden(0, 1), [note], alt=f"{words}.", **options)
 
 
 def _facts(table: Standings, scores: np.ndarray, size: int, held_rows: float) -> dict[str, object]:
