@@ -72,7 +72,9 @@ def predict(
             if not (place and np.abs(svm.dual_coef_).max() < svm.C <= c):
                 svm.C = c
                 svm.fit(known, codes)
-            yield new[:, svm.support_] @ svm.dual_coef_[0] + svm.intercept_ >= 0
+            yield (
+                new @ np.bincount(svm.support_, svm.dual_coef_[0], len(known)) + svm.intercept_ >= 0
+            )
 
     with config_context(assume_finite=True, skip_parameter_validation=True):
         return np.array([[*at_each_c(gamma)] for gamma in gammas], dtype=int)

@@ -13,7 +13,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from explainers.arrays import Floats, as_labels, as_matrix, as_vector, check_count, check_same_rows
+from explainers.arrays import (
+    Floats,
+    Integers,
+    as_labels,
+    as_matrix,
+    as_vector,
+    check_count,
+    check_same_rows,
+)
 from explainers.networks import mlp
 from explainers.networks.mlp import ACTIVATIONS
 from explainers.training.optimizers import Adam, Plain, Watch, batches, has_diverged, minimise
@@ -21,10 +29,7 @@ from explainers.training.optimizers import Adam, Plain, Watch, batches, has_dive
 
 def value_and_slope(activation: str, totals: ArrayLike) -> tuple[Floats, Floats]:
     """A unit's value and slope at each weighted sum: (sums,). ReLU's slope at 0 counts as 0."""
-    if activation not in ACTIVATIONS:
-        known = ", ".join(ACTIVATIONS)
-        raise ValueError(f"activation must be one of {known}, not {activation!r}")
-    values = ACTIVATIONS[activation].value(as_vector(totals, "totals"))
+    values = _known(activation).value(as_vector(totals, "totals"))
     return values, ACTIVATIONS[activation].slope(values).astype(float)
 
 
@@ -194,33 +199,56 @@ def fit_curves(
     for width in widths:
         check_count(width, "each width", 1)
     x, y = _standardised(across, "inputs"), _standardised(up, "target")
-    network = mlp.Network((1, max(widths), 1), activation, "identity")
-
-    # All the widths train as one stack. A spare unit starts at height 0 and never moves.
     counts, places = np.array(widths)[:, None], np.arange(max(widths))
     used = places < counts
-    free = np.hstack([used, used, used, np.ones_like(counts)])
     # Bends begin spread among the rows: a unit that is flat on all of them could not learn.
-    shares = (places + np.random.default_rng(seed).uniform(0.2, 0.8, used.shape)) / counts
-    shares = np.full(used.shape, 0.3) if alike else shares.clip(max=1)
-    weights = np.where(shares < 0.5, -2.0, 2.0)
-    first = np.hstack([weights, -weights * np.quantile(x, shares), 0 * used, 0 * counts])
+    shares = ((places + np.random.default_rng(seed).uniform(0.2, 0.8, used.shape)) / counts)[used]
+    shares = np.full(shares.shape, 0.3) if alike else shares
+    weights, owners = np.where(shares < 0.5, -2.0, 2.0), np.nonzero(used)[0]
+    first = np.r_[weights, -weights * np.quantile(x, shares), 0 * weights, np.zeros(len(widths))]
 
     def gradient(parameters: Floats, step: int) -> Floats:
-        slopes = free * mlp.gradient(network, parameters, x, y)
+        slopes = curves_gradient(parameters, owners, x, y, activation)
         # The heights settle first. Otherwise early steps push bends off the data, for good.
-        slopes[:, : 2 * len(places)] *= step >= steps // 3
-        return np.asarray(slopes)
+        slopes[: 2 * len(owners)] *= step >= steps // 3
+        return slopes
 
     [last] = minimise(Adam(0.02, 0.9, 0.99), gradient, first, steps, keep=[steps])
-    hidden, output = mlp.unflatten(network, last)
-    weights = hidden.weights[:, 0] / across.std()
-    biases, heights = hidden.biases - weights * across.mean(), output.weights[..., 0] * up.std()
-    levels = output.biases[:, 0] * up.std() + up.mean()
+    (weights, biases, heights), levels = last[: -len(widths)].reshape(3, -1), last[-len(widths) :]
+    weights = weights / across.std()
+    units = np.array([weights, biases - weights * across.mean(), heights * up.std()])
     return [
-        Curve(activation, weights[run, :width], biases[run, :width], heights[run, :width], level)
-        for run, (width, level) in enumerate(zip(widths, levels, strict=True))
+        Curve(activation, *units[:, owners == network], level=level * up.std() + up.mean())
+        for network, level in enumerate(levels)
     ]
+
+
+def curves_gradient(
+    parameters: Floats, owners: Integers, inputs: Floats, target: Floats, activation: str
+) -> Floats:
+    """`mlp.gradient` of the squared error, for several one-layer networks of different widths.
+
+    `owners` is each unit's network, in rising order: (units,). `parameters` and the result hold all
+    units' weights, then their biases, then their heights, and last each network's level.
+    """
+    weights, biases, heights = parameters[: 3 * len(owners)].reshape(3, -1, 1)
+    levels, function = parameters[3 * len(owners) :, None], _known(activation)
+    values = function.value(weights * inputs + biases)
+    outgoing = (owners == np.arange(len(levels))[:, None]) * heights.T
+    errors = (outgoing @ values + levels - target) * (2 / len(target))
+    shared = errors[owners]
+    blames = shared * function.slope(values)
+    # Each unit's sum is taken in the same way, so that units which are alike stay exactly so.
+    for_weights, for_biases = np.einsum("ur,r->u", blames, inputs), np.einsum("ur->u", blames)
+    for_heights, stretch = np.einsum("ur,ur->u", shared, values), heights[:, 0]
+    return np.concatenate([stretch * for_weights, stretch * for_biases, for_heights, errors.sum(1)])
+
+
+def _known(activation: str) -> mlp.Activation:
+    if activation not in ACTIVATIONS:
+        known = ", ".join(ACTIVATIONS)
+        raise ValueError(f"activation must be one of {known}, not {activation!r}")
+    return ACTIVATIONS[activation]
 
 
 def _size(values: Floats) -> float:

@@ -12,7 +12,15 @@ from lessonkit.charts import fields
 from lessonkit.computing import memory
 from lessonkit.computing.payload import zipped_scene
 from lessonkit.computing.setup import Setup
-from lessonkit.computing.training import Arrays, Untrained, among, never, recall, trained_by
+from lessonkit.computing.training import (
+    Arrays,
+    Untrained,
+    among,
+    is_watched,
+    never,
+    recall,
+    trained_by,
+)
 from lessonkit.computing.worker import Worker, WorkerDied
 from lessonkit.computing.workload import (
     ELSEWHERE,
@@ -116,15 +124,15 @@ def _hand_over(task: Callable[[], Result]) -> Result:
     finished: dict[str, Arrays] = {}
     while True:
         try:
-            return do(partial(_with_runs, finished, task))
+            return do(partial(_with_runs, finished, task, is_watched()))
         except Untrained as needed:
             if (arrays := recall(needed.name)) is None:
                 raise
             finished[needed.name] = arrays
 
 
-def _with_runs(finished: Mapping[str, Arrays], task: Callable[[], Result]) -> Result:
-    with trained_by(partial(among, finished)):
+def _with_runs(finished: Mapping[str, Arrays], task: Callable[[], Result], watched: bool) -> Result:
+    with trained_by(partial(among, finished), watched=watched):
         return task()
 
 

@@ -106,8 +106,7 @@ class Model:
         if arrays is None and not run.private and run.name in {r.name for r in self.shipped_runs}:
             with np.load(run.path) as stored:
                 arrays = run.remember({n: stored[n] for n in stored if n != "fingerprint"})
-        trainer, is_watched = _TRAINER.get()
-        train = here_and_now if self.brief and not is_watched else trainer
+        train = here_and_now if self.brief and not is_watched() else _TRAINER.get()[0]
         return _as_type(train(run) if arrays is None else arrays, np.float64)
 
 
@@ -197,6 +196,10 @@ def trained_by(trainer: Callable[[Run], Arrays], *, watched: bool = False) -> It
         yield
     finally:
         _TRAINER.reset(token)
+
+
+def is_watched() -> bool:
+    return _TRAINER.get()[1]
 
 
 def _as_type(result: Mapping[str, Any], floats: type) -> dict[str, np.ndarray]:

@@ -4,7 +4,6 @@ import sys
 import tempfile
 from pathlib import Path
 from shutil import copy
-from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
@@ -123,22 +122,22 @@ def beats(page):
     return times
 
 
-def settings(visitor, slug, view=None):
+def settings(visitor, slug, link=None):
     """Each offered setting moved to a value that no beat uses, and back.
 
     Returns the times when not cached, when cached, and when a model had to be trained.
-    With a `view`, they are that view's settings, and it stays.
+    With a `link`, they start from that, and the view stays.
     """
     page, fresh, cached, trained = visitor.page, [], [], []
     progress = page.locator(".training span")
-    start = setup(slug, view)
+    start = setup(slug, link)
     known = [start.query, *(stop.setup.query for stop in stops(lesson(slug)).values())]
     for name, setting in choices(start.view).items():
         spelled = map(setting.spell, setting.options)
         others = [
             text for text in spelled if setup(slug, start.query | {name: text}).query not in known
         ]
-        if name not in start.query or not others or (view and name == "view"):
+        if name not in start.query or not others or (link and name == "view"):
             continue
         for text, times in ((others[-1], fresh), (start.query[name], cached)):
             progress.evaluate("(words) => words.textContent = ''")
@@ -155,9 +154,12 @@ def unready(app, slugs):
         for slug in slugs:
             visitor = timed_visitor(browser)
             visitor.page.add_init_script(METERED)
+            # Each new page would count as a visitor, and twenty of those as a class.
+            visitor.open(f"{app.url}/{slug}?mode=explore")
             for view in views(slug):
-                visitor.open(f"{app.url}/{slug}?{urlencode(view | {'mode': 'explore'})}")
-                fresh, _, trained = settings(visitor, slug, view)
+                if view:
+                    setting_action(visitor.page, "view", view["view"])()
+                fresh, _, trained = settings(visitor.settled(), slug, visitor.query)
                 place = f"{slug} {view.get('view', '')}"
                 rows += [("setting", place, time) for time in fresh]
                 rows += [("training", place, time) for time in trained]

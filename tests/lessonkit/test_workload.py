@@ -220,4 +220,4 @@ def test_the_helper_shares_a_crowd_of_runs_that_need_scikit_learn(course):
 
 def test_the_helper_leaves_training_to_the_server():
     with pytest.raises(LookupError, match="gan"):
-        helper._with_runs({}, lambda: zipped_scene(setup("gan", {"seed": "17"})))
+        helper._with_runs({}, lambda: zipped_scene(setup("gan", {"seed": "17"})), False)

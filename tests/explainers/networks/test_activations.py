@@ -106,7 +106,27 @@ def test_curves_fit_in_the_tables_own_units(name):
     assert np.diag(many.parts(places)) == pytest.approx(heights, abs=1e-9)
 
 
-def test_spare_units_in_the_stack_change_nothing():
+@pytest.mark.parametrize("name", ["sigmoid", "tanh", "relu"])
+def test_each_curve_gets_the_gradient_that_it_would_alone(name):
+    random, owners = np.random.default_rng(0), np.repeat([0, 1, 2], [1, 4, 2])
+    parameters, (inputs, target) = random.normal(size=3 * 7 + 3), random.normal(size=(2, 30))
+    together = activations.curves_gradient(parameters, owners, inputs, target, name)
+    for place, width in enumerate(np.bincount(owners)):
+        own = np.r_[np.tile(owners, 3), 0:3] == place
+        alone = mlp.gradient(
+            mlp.Network((1, width, 1), name, "identity"), parameters[own], inputs, target
+        )
+        assert together[own] == pytest.approx(alone)
+
+
+@pytest.mark.parametrize("rows", [9, 80, 81, 98])
+def test_units_that_start_alike_stay_alike_to_the_last_digit(rows):
+    inputs = np.linspace(-2, 2, rows)
+    for curve in activations.fit_curves(inputs, inputs**3, "tanh", [3, 7, 12], seed=0, alike=True):
+        assert not np.ptp([curve.weights, curve.biases, curve.heights], axis=1).any()
+
+
+def test_training_beside_wider_networks_changes_nothing():
     [alone] = activations.fit_curves(INPUTS, TARGET, "tanh", [2], seed=0, steps=60)
     stacked, _ = activations.fit_curves(INPUTS, TARGET, "tanh", [2, 7], seed=0, steps=60)
     assert stacked.parts(INPUTS) == pytest.approx(alone.parts(INPUTS))
