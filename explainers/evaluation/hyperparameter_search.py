@@ -5,7 +5,7 @@ which to look at its cells, so many searches can be compared for the price of on
 numbered row by row.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isqrt, prod
 
@@ -62,22 +62,23 @@ def predict(
         raise ValueError("every C and gamma must be above 0")
     points = standardiser(features).apply(np.vstack([features, as_matrix(queries, "queries")]))
     distances = cdist(points, points[: len(features)], "sqeuclidean")
-    svm = _RefittedSVC(kernel="precomputed")
+    # It is handed the kernel's values, which as "precomputed" it would check before every fit.
+    svm = _RefittedSVC(kernel=lambda values, _: values)
 
-    def at_each_c(gamma: float) -> Iterator[Booleans]:
+    def at_each_c(gamma: float) -> Booleans:
         # All values of C share one kernel.
         known, new = np.split(np.exp(-gamma * distances), [len(features)])
+        weights, intercepts = np.zeros((len(cs), len(known))), np.zeros((len(cs), 1))
         for place, c in enumerate(cs):
             # C caps each row's weight. If no row has reached a cap, raising it changes nothing.
             if not (place and np.abs(svm.dual_coef_).max() < svm.C <= c):
                 svm.C = c
                 svm.fit(known, codes)
-            yield (
-                new @ np.bincount(svm.support_, svm.dual_coef_[0], len(known)) + svm.intercept_ >= 0
-            )
+            weights[place, svm.support_], intercepts[place] = svm.dual_coef_[0], svm.intercept_
+        return np.asarray(weights @ new.T + intercepts >= 0)
 
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        return np.array([[*at_each_c(gamma)] for gamma in gammas], dtype=int)
+        return np.array([at_each_c(gamma) for gamma in gammas], dtype=int)
 
 
 def right_answers(

@@ -1,6 +1,7 @@
 """What `app.py` hands to Streamlit: the page to run, the kit's own routes, and start-up work."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -60,6 +61,7 @@ class Server:
         from lessonkit.computing.helper import keep_helper
         from lessonkit.web.warming import warm
 
+        gc.freeze()  # as `memory.collect` will, but a class may leave no lull for that
         course = self.site.course
         threading.Thread(target=keep_helper, args=[course], name="helper", daemon=True).start()
         wait_for_a_lull()
