@@ -48,10 +48,10 @@ def for_a_site(lesson: Lesson, start: Mapping[str, str], samples: int) -> list[Q
     return sorted(_distinct(queries), key=lambda q: sorted(i for i in q.items() if i[0] != "view"))
 
 
-def one_change_from(setup: Setup) -> list[Setup]:
-    """Each other value of each menu, and the next sample."""
-    samples = [Setup.of(setup.lesson, query) for query in _samples(setup, 2)[1:]]
-    return [*samples, *_changes(setup, setup.offered)]
+def one_change_from(setup: Setup, samples: int = 1) -> list[Setup]:
+    """Each other value of each menu, and so many of the next `samples`."""
+    following = [Setup.of(setup.lesson, query) for query in _samples(setup, 1 + samples)[1:]]
+    return [*_changes(setup, setup.offered), *following]
 
 
 def _story(lesson: Lesson) -> Iterator[Query]:

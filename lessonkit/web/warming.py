@@ -15,6 +15,8 @@ from lessonkit.web.answers import Asked, answer
 
 # A view that takes longer than this is not left to wait for its first visitor.
 SLOW_SECONDS = 0.08
+# One that takes longer than this would miss the goal for a setting, so all its samples are made.
+SLOWEST_SECONDS, ALL_SAMPLES = 0.13, 20
 
 
 def warm(course: Course) -> None:
@@ -49,5 +51,8 @@ def _views(entry: Entry) -> list[Setup]:
 
 
 def _near_slow_views(entry: Entry) -> list[Setup]:
-    slow = [view for view in _views(entry) if usual_seconds(kind_of(entry, view)) > SLOW_SECONDS]
-    return [near for view in slow for near in one_change_from(view)]
+    near = []
+    for view in _views(entry):
+        if (seconds := usual_seconds(kind_of(entry, view))) > SLOW_SECONDS:
+            near += one_change_from(view, ALL_SAMPLES if seconds > SLOWEST_SECONDS else 1)
+    return near
