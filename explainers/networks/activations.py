@@ -216,10 +216,10 @@ def fit_curves(
     [last] = minimise(Adam(0.02, 0.9, 0.99), gradient, first, steps, keep=[steps])
     (weights, biases, heights), levels = last[: -len(widths)].reshape(3, -1), last[-len(widths) :]
     weights = weights / across.std()
-    units = np.array([weights, biases - weights * across.mean(), heights * up.std()])
+    biases, heights = biases - weights * across.mean(), heights * up.std()
     return [
-        Curve(activation, *units[:, owners == network], level=level * up.std() + up.mean())
-        for network, level in enumerate(levels)
+        Curve(activation, weights[own], biases[own], heights[own], level * up.std() + up.mean())
+        for own, level in zip(owners == np.arange(len(widths))[:, None], levels, strict=True)
     ]
 
 

@@ -120,7 +120,7 @@ def _drawn_scene(setup: Setup, can_undo: bool, hurried: bool) -> bytes:
 
 
 def _hand_over(task: Callable[[], Result]) -> Result:
-    """The helper trains nothing. It is sent each finished run that it turns out to need."""
+    """The helper starts no live run. It is sent each finished run that it turns out to need."""
     finished: dict[str, Arrays] = {}
     while True:
         try:

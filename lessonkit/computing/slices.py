@@ -84,9 +84,8 @@ class _Sliced:
 
     def __call__(self, step: int, steps: int) -> None:
         if time.thread_time() > self.due or time.monotonic() > self.latest:
-            self.news.put(
-                News((_steps_in(self.loops), self.length) if self.length else (step, steps))
-            )
+            progress = (_steps_in(self.loops), self.length) if self.length else (step, steps)
+            self.news.put(News(progress))
             self._wait()
 
     def _wait(self) -> None:

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cachetools import LRUCache
@@ -109,16 +110,17 @@ def held_for(token: str) -> Belongings:
 
 
 def forget(token: str) -> None:
-    """Drop all of this tab's data."""
-    _BY_TOKEN.pop(token, None)
-    _SEEN.pop(token, None)
+    """Drop all of this tab's data. The next sweep lists it, so that any cycles are collected too."""
+    if _BY_TOKEN.pop(token, None):
+        _SEEN[token] = -inf
 
 
 def sweep(patience: float) -> list[str]:
     """Forget the tabs that have given no sign of life for so many seconds, and list them."""
     gone = [token for token, seen in list(_SEEN.items()) if time.monotonic() - seen > patience]
     for token in gone:
-        forget(token)
+        _BY_TOKEN.pop(token, None)
+        _SEEN.pop(token, None)
     return gone
 
 

@@ -122,3 +122,13 @@ def test_the_budget_holds_a_large_class_with_different_files(new_tab):
     assert len(content) > 2_000_000
     load(new_tab(), content, "data.csv")
     assert 600 * store.bytes_held() < store.BUDGET
+
+
+def test_the_next_sweep_lists_a_forgotten_tab_once_and_no_other(monkeypatch):
+    monkeypatch.setattr(store, "_SEEN", {})
+    monkeypatch.setattr(store, "_BY_TOKEN", {})
+    leaving, staying = "a" * 32, "b" * 32
+    kept = [store.belongings(token) for token in (leaving, staying)]
+    store.forget(leaving)
+    assert store.held_for(leaving) is not kept[0] and store.held_for(staying) is kept[1]
+    assert [store.sweep(1000), store.sweep(1000)] == [[leaving], []]
