@@ -29,10 +29,10 @@ async def timed(work, times):
     times.append(time.monotonic() - start)
 
 
-async def stand_by(student, is_over, times, pause=0.5, seed=0):
+async def stand_by(student, is_over, times, seed=0):
     """Change one setting after another, in a lesson that the hall is not on."""
     chance = random.Random(seed)
-    while await asyncio.sleep(pause, not is_over()):
+    while await asyncio.sleep(0.5, not is_over()):
         await timed(student.change_a_setting(chance), times)
 
 

@@ -112,7 +112,7 @@ async def _class(crowd, slug):
     await asyncio.sleep(15)  # the helper process starts
     memory, spent = asyncio.create_task(crowd.watch_memory()), processor_seconds(crowd.app)
     watching = asyncio.gather(*map(_watch, students, TOGETHER[slug]))
-    standing = asyncio.create_task(stand_by(bystander, watching.done, others, pause=2, seed=slug))
+    standing = asyncio.create_task(stand_by(bystander, watching.done, others, seed=slug))
     moving, ended = np.transpose(await asyncio.wait_for(watching, PATIENCE))
     await standing
     memory.cancel()

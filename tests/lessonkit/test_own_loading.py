@@ -124,9 +124,7 @@ def test_the_budget_holds_a_large_class_with_different_files(new_tab):
     assert 600 * store.bytes_held() < store.BUDGET
 
 
-def test_the_next_sweep_lists_a_forgotten_tab_once_and_no_other(monkeypatch):
-    monkeypatch.setattr(store, "_SEEN", {})
-    monkeypatch.setattr(store, "_BY_TOKEN", {})
+def test_the_next_sweep_lists_a_forgotten_tab_once_and_no_other(new_tab):
     leaving, staying = "a" * 32, "b" * 32
     kept = [store.belongings(token) for token in (leaving, staying)]
     store.forget(leaving)
