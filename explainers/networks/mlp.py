@@ -38,10 +38,7 @@ class Activation(NamedTuple):
 
 
 ACTIVATIONS = {
-    # This is 1 / (1 + exp(-total)), in a form that is quick and cannot overflow.
-    "sigmoid": Activation(
-        lambda total: 0.5 + 0.5 * np.tanh(0.5 * total), lambda value: value * (1 - value)
-    ),
+    "sigmoid": Activation(expit, lambda value: value * (1 - value)),
     "tanh": Activation(np.tanh, lambda value: 1 - value**2),
     "relu": Activation(lambda total: np.maximum(total, 0), lambda value: value > 0),
     "identity": Activation(lambda total: total, np.ones_like),
