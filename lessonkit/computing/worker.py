@@ -51,10 +51,13 @@ class Worker:
 
     def do(self, task: Callable[..., Any], watch: Watch | None = None) -> Any:
         """Return or raise as `task()` does, or as `task(watch=watch)`. `watch` can raise to stop it."""
+        order = pickle.dumps(
+            (task, watch is not None)
+        )  # if this fails, the child is none the worse
         with self._turn:
             if self._idling:
                 self._idling.cancel()
-            kind, content = self._outcome((task, watch is not None), watch)
+            kind, content = self._outcome(order, watch)
             if self.idle_seconds is not None:
                 self._idling = _after(self.idle_seconds, self._dismiss_if_idle)
         if kind == "error":
@@ -73,7 +76,7 @@ class Worker:
             if self._idling is threading.current_thread():
                 self.dismiss()
 
-    def _outcome(self, order: Any, watch: Watch | None) -> tuple[str, Any]:
+    def _outcome(self, order: bytes, watch: Watch | None) -> tuple[str, Any]:
         is_new, kind, overdue = self.process is None, "unsent", threading.Event()
         process = self.process = self.process or _start(self.niceness)
         assert process.stdin and process.stdout
@@ -84,7 +87,7 @@ class Worker:
 
         limit = _after(self.longest_seconds, stop)
         try:
-            _send(process.stdin, (dict(MOUNTED), pickle.dumps(order)))
+            _send(process.stdin, (dict(MOUNTED), order))
             while kind not in ("result", "error"):
                 kind, content = pickle.loads(_receive(process.stdout))
                 if watch and kind == "progress":

@@ -161,3 +161,10 @@ def test_the_standard_library_comes_before_any_other_folder(worker, tmp_path, mo
     (tmp_path / "random.py").write_text("raise SystemExit(9)")
     monkeypatch.syspath_prepend(tmp_path)
     assert worker.do(partial(eval, "__import__('random').randrange(1)")) == 0
+
+
+def test_a_task_that_cannot_travel_does_not_cost_the_child_its_life(worker):
+    child = worker.do(os.getpid)
+    with pytest.raises(TypeError, match="pickle"):
+        worker.do(partial(id, (step for step in [1])))
+    assert worker.do(os.getpid) == child
