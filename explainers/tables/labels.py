@@ -14,7 +14,7 @@ from explainers.tables.notes import quoted
 from explainers.tables.numerals import flags
 
 MISSING_SIGNS = pa.array(MISSING)
-TEXT = pd.StringDtype(na_value=np.nan)
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 WORDS_THAT_LOOK_MISSING = ("Na", "Nan")  # sodium, and a name
 CODE = re.compile(r"[A-Z]{2}|EMEA|APAC|LATAM")
 GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")

@@ -21,7 +21,7 @@ SHADES = 24
 # A field is a translucent tint, which suits both themes.
 STRONGEST = 0.42
 Box = tuple[Any, Any, Any, Any]  # left, bottom, right, top
-COARSE = 64
+COARSE = 48
 _HURRIED = ContextVar("hurried", default=False)
 
 
@@ -38,7 +38,7 @@ def in_a_hurry(hurried: bool) -> Iterator[None]:
 def grid(x: Axis, y: Axis, size: int = 96, *, may_coarsen: bool = False) -> np.ndarray:
     """The centres of a panel's cells, (size * size, 2), row by row from the bottom left.
 
-    With `may_coarsen`, a visitor's drawing gets at most 64 cells a side while the server is under load.
+    With `may_coarsen`, a visitor's drawing gets at most 48 cells a side while the server is under load.
     """
     size = min(size, COARSE) if may_coarsen and _HURRIED.get() else size
 

@@ -1,12 +1,14 @@
 """A second process puts a second core to work on the scenes of a class."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
+
+import pandas as pd
+from joblib import cpu_count
 
 from lessonkit.charts import fields
 from lessonkit.computing import memory
@@ -100,9 +102,18 @@ def is_busy() -> bool:
     return head_count() >= CLASS_SIZE or is_queueing()
 
 
+def suit_small_tables() -> None:
+    """For a process that computes a class's scenes. An upload's own text stays in Arrow, to save memory.
+
+    Arrow is slower on a little text, and each call to it lets another thread take over.
+    """
+    pd.options.mode.string_storage = "python"
+
+
 def keep_helper(course: Course) -> None:
     """Start the helper once a class is here, and again whenever it dies."""
-    while (os.cpu_count() or 1) > 1:
+    has_second_core = cpu_count() > 1
+    while has_second_core:
         enlist(course)
         time.sleep(1)
 
@@ -146,6 +157,7 @@ def _set_up(
 
 
 def _load_all(entries: Sequence[Entry]) -> None:
+    suit_small_tables()
     for entry in entries:
         with suppress(Exception):  # the server has logged a lesson that does not load
             stops(entry.load())

@@ -4,7 +4,6 @@ Nobody's page waits on one. A page asks again every so often, and a run that nob
 """
 
 import operator
-import os
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -164,7 +163,7 @@ class Lane:
 
 
 # The second process, which takes about 60 MB, lives only while the first is not enough.
-_LANES = [Lane(Worker(10)), Lane(Worker(10, idle_seconds=5))][: os.cpu_count() or 1]
+_LANES = [Lane(Worker(10)), Lane(Worker(10, idle_seconds=5))][: cpu_count()]
 _IN_SERVER = [Lane(InServer()), Lane(InServer(helper.do))]
 
 

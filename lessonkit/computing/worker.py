@@ -51,9 +51,8 @@ class Worker:
 
     def do(self, task: Callable[..., Any], watch: Watch | None = None) -> Any:
         """Return or raise as `task()` does, or as `task(watch=watch)`. `watch` can raise to stop it."""
-        order = pickle.dumps(
-            (task, watch is not None)
-        )  # if this fails, the child is none the worse
+        # Pickled first, so that a failure leaves the child alone.
+        order = pickle.dumps((task, watch is not None))
         with self._turn:
             if self._idling:
                 self._idling.cancel()

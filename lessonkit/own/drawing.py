@@ -42,7 +42,7 @@ def apply(kept: Belongings, setup: Setup, stroke: Mapping[str, Any]) -> tuple[st
 
 def traced(data: Dataset, held_share: float | None = None, seed: int = 1) -> OwnTable:
     """A copy of a dataset, to draw on. `held_share` and `seed` are what it was split by."""
-    axes = list(data.table.columns[:2])
+    axes = _axes(data)
     tracing = Tracing(len(data.features), tuple(data.classes))
     if data.split is not None:
         tracing = replace(tracing, held=frozenset(data.split[1].tolist()), split=(held_share, seed))
@@ -55,10 +55,15 @@ def traced(data: Dataset, held_share: float | None = None, seed: int = 1) -> Own
     )
 
 
+def _axes(data: Dataset) -> list[str]:
+    """Two features, or else the only one and the target."""
+    return list((data.features if data.features.shape[1] > 1 else data.table).columns[:2])
+
+
 def _is_drawable(setup: Setup, data: Dataset) -> bool:
     """Whether a point on a plane, with its class, says all there is about a row."""
     axes = data.features if data.classes else data.table
-    numeric = axes.shape[1] == axes.select_dtypes("number").shape[1] == 2
+    numeric = axes.shape[1] == 2 and all(dtype.kind in "iuf" for dtype in axes.dtypes)
     return numeric and setup.view.needs is not None and "dataset" in setup.offered
 
 
@@ -96,8 +101,7 @@ def _draw(kept: Belongings, setup: Setup, stroke: Stroke) -> tuple[str, str]:
             notices.append(
                 f"This starts “{label_of(name)}”. The others are still in the Data menu."
             )
-    axes = list(data.table.columns[:2])
-    after = drawn_on(before, stroke if classes else replace(stroke, label=None), axes, shown)
+    after = drawn_on(before, stroke if classes else replace(stroke, label=None), _axes(data), shown)
     shown_classes = fit(after, *choices).classes
     check_room(after.size)
     history = kept.histories.setdefault(name, History(source))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from explainers.tables.kinds import Kind
 from explainers.tables.telling import ranked, telling_pair
+from explainers.tables.usable import with_columns
 from lessonkit.declaration.dataset import Needs
 from lessonkit.own.asking import Asking, quoted
 from lessonkit.own.table import OwnTable
@@ -36,16 +37,14 @@ def choose(
             f"It needs {least} or more {kind * (not needs.mixed)}features that vary; "
             f"you have {table.shape[1]}."
         )
-    seen = table.loc[training].replace([np.inf, -np.inf], np.nan)
-    answers = None if target is None else target[training]
-    if most <= 2 and needs.categories != "onehot" and not needs.mixed:
-        names = _axes(own, needs, seen, answers, asking)
+    if table.shape[1] == least and not needs.gaps:  # there is nothing to choose, as in a drawing
+        names = list(table.columns)
     else:
-        names = _many(needs, seen, answers, asking)
+        names = _chosen(own, needs, table.loc[training], target, asking)
     if len(names) < len(own.features) or needs.categories == "onehot":
         how = ", the most telling" if most > 2 and len(names) == most < table.shape[1] else ""
         asking.notes.insert(0, f"Using {quoted(names, 12)}{how}.")
-    return table[names]
+    return with_columns(table, names)
 
 
 def flaw(column: pd.Series) -> str:
@@ -80,7 +79,7 @@ def _candidates(
     unused = [name for name in own.of_kind("category") if name not in (target, own.target)]
     if unused and "category" not in kinds:
         asking.notes.append(f"This view takes only numbers, so not {quoted(unused, 3)}.")
-    return table[[name for name in flaws if not flaws[name]]]
+    return with_columns(table, [name for name in flaws if not flaws[name]])
 
 
 def _one_hot(table: pd.DataFrame, training: pd.Index, asking: Asking) -> pd.DataFrame:
@@ -102,6 +101,16 @@ def _one_hot(table: pd.DataFrame, training: pd.Index, asking: Asking) -> pd.Data
     if pooled:
         asking.notes.append(f"The rarer categories of {quoted(pooled, 3)} get no column.")
     return pd.DataFrame(columns, table.index)
+
+
+def _chosen(
+    own: OwnTable, needs: Needs, training: pd.DataFrame, target: pd.Series | None, asking: Asking
+) -> list[str]:
+    seen = training.replace([np.inf, -np.inf], np.nan)
+    answers = None if target is None else target[seen.index]
+    if needs.features[1] <= 2 and needs.categories != "onehot" and not needs.mixed:
+        return _axes(own, needs, seen, answers, asking)
+    return _many(needs, seen, answers, asking)
 
 
 def _axes(

@@ -26,11 +26,7 @@ class Fitting:
     data: Dataset | None = None
     rows: pd.Index | None = None
     problem: str = ""
-
-    @property
-    def size(self) -> int:
-        """In bytes, roughly."""
-        return 0 if self.data is None else 8 * self.data.features.size
+    size: int = 0  # in bytes, roughly
 
 
 def fitting(
@@ -124,7 +120,7 @@ def _fit(own: OwnTable, needs: Needs, asking: Asking, share: float | None, seed:
         raise ValueError("Too few complete rows are left to hold some back.")
     size = f"{own.published or 'Your data'}: {len(table):,} rows."
     data = Dataset(
-        table[names].reset_index(drop=True),
+        table.iloc[:, : len(names)].reset_index(drop=True),
         None if target is None else table.iloc[:, -1].reset_index(drop=True),
         " ".join([size, *asking.notes, *asking.row_notes]),
         split=None if share is None else (places[~held], places[held]),
@@ -132,7 +128,7 @@ def _fit(own: OwnTable, needs: Needs, asking: Asking, share: float | None, seed:
         published=bool(own.published),
         order=order,
     )
-    return Fitting(asking.menus, data, table.index)
+    return Fitting(asking.menus, data, table.index, size=8 * data.features.size)
 
 
 def _complete(

@@ -44,10 +44,11 @@ def drawn_on(
     """The drawing after a stroke on the rows `shown`. A point with no label takes its nearest's."""
     assert drawing.tracing is not None
     table, tracing, axes = drawing.table.copy(), drawing.tracing, list(axes)
-    points = table[axes] if shown is None else table[axes].loc[shown]
+    rows = table if shown is None else table.loc[shown]
+    points = np.column_stack([rows[axis] for axis in axes])
     place = stroke.end if stroke.tool == "add" else stroke.start
-    gaps = np.hypot(*((points.to_numpy() - place) / stroke.reach).T)
-    nearest = points.index[np.nanargmin(gaps)]
+    gaps = np.hypot(*((points - place) / stroke.reach).T)
+    nearest = rows.index[np.nanargmin(gaps)]
     row = nearest
     if stroke.tool == "add":
         if len(table) >= tracing.traced + MOST_NEW_POINTS:

@@ -57,16 +57,18 @@ class OwnTable:
         """What a link calls a column, since its name is the visitor's own."""
         return self._places[name]
 
-    def columns(self, names: Sequence[str], rows: pd.Index | None = None) -> pd.DataFrame:
-        """Quantities as numbers, and the rest as text."""
-        table = self.table if rows is None else self.table.loc[rows]
-        columns = {
-            name: _as_numbers(table[name])
-            if self.kind(name) == "quantity"
-            else as_labels(table[name])
-            for name in names
-        }
-        return pd.DataFrame(columns, table.index)
+    def column(self, name: str) -> pd.Series:
+        """A quantity as numbers, and anything else as text."""
+        return self._typed(self.table[name])
+
+    def columns(self, names: Sequence[str], rows: pd.Index) -> pd.DataFrame:
+        """Each is as `column` gives it."""
+        table = self.table.loc[rows]
+        return pd.DataFrame({name: self._typed(table[name]) for name in names}, table.index)
+
+    def _typed(self, column: pd.Series) -> pd.Series:
+        is_quantity = self.kind(str(column.name)) == "quantity"
+        return _as_numbers(column) if is_quantity else as_labels(column)
 
     @property
     def glance(self) -> pd.Index:
@@ -76,7 +78,8 @@ class OwnTable:
     @cached_property
     def size(self) -> int:
         """In bytes."""
-        return int(self.table.memory_usage(deep=True).sum())
+        cells = (column.memory_usage(index=False, deep=True) for _, column in self.table.items())
+        return sum(cells) + self.table.index.memory_usage()
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -23,7 +23,7 @@ YES = {"yes", "y", "true", "t", "1", "positive", "pos", "present"}
 def quantity(own: OwnTable, asking: Asking) -> pd.Series:
     """The target if it is a quantity, and otherwise the column that the visitor picks."""
     if own.target and own.kind(own.target) == "quantity":
-        return own.columns([own.target])[own.target]
+        return own.column(own.target)
     glance = own.columns(own.of_kind("quantity"), own.glance)
     values, counts = glance.nunique(), glance.count()
     options = [name for name in glance if values[name] > 1]
@@ -44,14 +44,14 @@ def quantity(own: OwnTable, asking: Asking) -> pd.Series:
         asking.notes.append(f"Predicting “{name}”, since “{own.target}” is not a quantity.")
     else:
         asking.notes.append(f"Predicting “{name}”.")
-    return own.columns([name])[name]
+    return own.column(name)
 
 
 def classes(own: OwnTable, needs: Needs, asking: Asking) -> tuple[pd.Series, tuple[str, ...]]:
     """Each row's class, and the classes' order where it is not that of their names."""
     name = own.target if has_classes(own) else _stand_in(own, asking)
     assert name is not None
-    labels = own.columns([name])[name]
+    labels = own.column(name)
     order = own.tracing.classes if own.tracing else ()
     if own.kind(name) == "quantity":
         labels, order = _bands(labels, needs, asking)

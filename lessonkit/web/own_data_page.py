@@ -102,8 +102,8 @@ def _show_overview(kept: Belongings, own: OwnTable) -> None:
     dark = st.context.theme.type == "dark"
 
     def overview() -> str:
-        target = own.columns([own.target])[own.target].dropna() if own.target else None
-        features = own.columns(own.features, None if target is None else target.index)
+        target = own.column(own.target).dropna() if own.target else None
+        features = own.columns(own.features, (own.table if target is None else target).index)
         with turn():
             return overview_html(Dataset(features, target, "Your table.", private=True), dark)
 

@@ -31,6 +31,8 @@ PRESENT: Counter[str] = Counter()
 _SCENES, _ERRANDS = ThreadPoolExecutor(24, "scene"), ThreadPoolExecutor(8, "errand")
 # Nor do typed text and visitors' tables, which no cache can answer.
 _TYPED, _OWN = ThreadPoolExecutor(2, "typed"), ThreadPoolExecutor(4, "own")
+# A stroke is pure Python, so more threads would only spend time on taking turns.
+_STROKES = ThreadPoolExecutor(1, "stroke")
 
 
 class Routes:
@@ -113,7 +115,9 @@ def _pool_for(kind: str, link: Mapping[str, str]) -> ThreadPoolExecutor:
         return _ERRANDS
     if holds_text(link):
         return _TYPED
-    return _OWN if kind == "draw" or is_private(link) else _SCENES
+    if kind == "draw":
+        return _STROKES
+    return _OWN if is_private(link) else _SCENES
 
 
 async def _work(request: Request, pool: ThreadPoolExecutor, job: Callable[[], Reply]) -> Reply:

@@ -58,9 +58,10 @@ class Server:
 
     def _warm(self) -> None:
         self._routes.load_answers()  # heavy, so kept off the path to listening
-        from lessonkit.computing.helper import keep_helper
+        from lessonkit.computing.helper import keep_helper, suit_small_tables
         from lessonkit.web.warming import warm
 
+        suit_small_tables()
         gc.freeze()  # as `memory.collect` will, but a class may leave no lull for that
         course = self.site.course
         threading.Thread(target=keep_helper, args=[course], name="helper", daemon=True).start()

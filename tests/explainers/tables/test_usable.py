@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from explainers.tables import usable_rows
-from explainers.tables.usable import as_labels
+from explainers.tables.usable import as_labels, with_columns
 
 
 def test_usable_rows_accounts_for_each_row_left_out():
@@ -26,3 +27,12 @@ def test_labels_are_text_and_gaps_stay_gaps():
     labels = as_labels(pd.Series([2.0, np.nan, 0.5]))
     assert labels.isna().tolist() == [False, True, False]
     assert labels.dropna().tolist() == ["2", "0.5"]
+
+
+@pytest.mark.parametrize("names", [["a", "b"], ["b", "a"], ["b"]])
+def test_taking_columns_never_shares_a_change_with_the_table(names):
+    table = pd.DataFrame({"a": [1, 2], "b": [3, 4]})
+    taken = with_columns(table, names)
+    pd.testing.assert_frame_equal(taken, table[names])
+    taken["b"], taken.iloc[0, 0] = 0, 0
+    assert table.to_numpy().tolist() == [[1, 3], [2, 4]]
