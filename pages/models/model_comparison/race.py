@@ -33,23 +33,22 @@ def accuracies(settings: RaceSettings, data: Dataset) -> tuple[list[int], np.ma.
     result = raced(
         dataset=settings.dataset, noise=settings.noise, effort=effort, seed=seed, own=own
     )
-    training = _plan(data, effort, seed)
-    rounds, sizes = training.keywords["rounds"], training.keywords["sizes"]
-    return sizes, np.ma.masked_less(result["right"], 0) / np.array(
-        [len(held) for _, held in rounds]
-    )
+    rounds, sizes = _schedule(data, effort, seed)
+    held_rows = np.array([len(held) for _, held in rounds])
+    return sizes, np.ma.masked_less(result["right"], 0) / held_rows
 
 
 def _race(*, dataset: str, noise: float, effort: str, seed: int, own: Dataset | None) -> Training:
-    return _plan(own or table(dataset, noise, seed), effort, seed)
+    data, (trees, _) = own or table(dataset, noise, seed), EFFORTS[effort]
+    rounds, sizes = _schedule(data, effort, seed)
+    return partial(comparison.race, data.features, class_codes(data), rounds, sizes, trees)
 
 
 _LONG = trainable("race", watchable=True, in_server=True)(_race)
 _BRIEF = trainable("brief-race", watchable=True, in_server=True, brief=True)(_race)
 
 
-def _plan(data: Dataset, effort: str, seed: int) -> partial[dict[str, np.ndarray]]:
-    (trees, repeats), codes = EFFORTS[effort], class_codes(data)
-    rounds = comparison.shared_rounds(codes, repeats, seed)
-    sizes = comparison.training_sizes(rounds, 3, 3 if effort == "quick" else 2)
-    return partial(comparison.race, data.features, codes, rounds=rounds, sizes=sizes, trees=trees)
+def _schedule(data: Dataset, effort: str, seed: int) -> tuple[list[comparison.Round], list[int]]:
+    _, repeats = EFFORTS[effort]
+    rounds = comparison.shared_rounds(class_codes(data), repeats, seed)
+    return rounds, comparison.training_sizes(rounds, 3, 3 if effort == "quick" else 2)
