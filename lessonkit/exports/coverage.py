@@ -48,10 +48,16 @@ def for_a_site(lesson: Lesson, start: Mapping[str, str], samples: int) -> list[Q
     return sorted(_distinct(queries), key=lambda q: sorted(i for i in q.items() if i[0] != "view"))
 
 
-def one_change_from(setup: Setup, samples: int = 1) -> list[Setup]:
-    """Each other value of each menu, and so many of the next `samples`."""
-    following = [Setup.of(setup.lesson, query) for query in _samples(setup, 1 + samples)[1:]]
+def one_change_from(setup: Setup) -> list[Setup]:
+    """Each other value of each menu, and the next sample."""
+    following = [Setup.of(setup.lesson, query) for query in _samples(setup, 2)[1:]]
     return [*_changes(setup, setup.offered), *following]
+
+
+def whole_view(opening: Setup) -> Iterator[Setup]:
+    """Every sample of every combination of its menus. There may be millions."""
+    for setup in _combinations(opening):
+        yield from (Setup.of(setup.lesson, query) for query in _samples(setup))
 
 
 def _story(lesson: Lesson) -> Iterator[Query]:
@@ -85,13 +91,14 @@ def _changes(setup: Setup, names: Iterable[str]) -> Iterator[Setup]:
             yield from (Setup.of(setup.lesson, query | {name: value}) for value in others)
 
 
-def _samples(setup: Setup, count: int) -> list[Query]:
-    """The scene, and those that New sample brings next."""
+def _samples(setup: Setup, count: int | None = None) -> list[Query]:
+    """The scene, and those that New sample brings next: so many in all, or else every one."""
     query = setup.query
     for name, control in setup.offered.items():
         if isinstance(control, Seed):
             seeds = _values(name, control)
-            following = (seeds * 2)[seeds.index(query[name]) :][: min(count, len(seeds))]
+            first = seeds.index(query[name])
+            following = [*seeds[first:], *seeds[:first]][:count]
             return [Setup.of(setup.lesson, query | {name: seed}).query for seed in following]
     return [query]
 

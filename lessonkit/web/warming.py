@@ -1,6 +1,8 @@
 """Compute what a class is about to ask for, whenever visitors leave a lull."""
 
+import gc
 from collections.abc import Iterator
+from itertools import islice
 
 from lessonkit.computing import store, trainer
 from lessonkit.computing.helper import kind_of
@@ -9,14 +11,15 @@ from lessonkit.computing.training import MODELS
 from lessonkit.computing.workload import usual_seconds, wait_for_a_lull
 from lessonkit.course.catalog import Entry
 from lessonkit.course.course import Course
-from lessonkit.exports.coverage import one_change_from
+from lessonkit.exports.coverage import one_change_from, whole_view
 from lessonkit.story.stops import stops
 from lessonkit.web.answers import Asked, answer
 
 # A view that takes longer than this is not left to wait for its first visitor.
 SLOW_SECONDS = 0.08
-# One that takes longer than this would miss the goal for a setting, so all its samples are made.
-SLOWEST_SECONDS, ALL_SAMPLES = 0.13, 20
+# One that takes longer than this could miss the goal for a setting, so it is stored whole, if the
+# time allowed for all such views is enough.
+SLOWEST_SECONDS, ALLOWED_SECONDS = 0.1, 100
 
 
 def warm(course: Course) -> None:
@@ -28,18 +31,32 @@ def warm(course: Course) -> None:
 
 
 def _likely(course: Course) -> Iterator[Asked]:
-    """Each lesson's page and first scenes, then stories, views, and slow views' nearest settings."""
+    """Each lesson's page and first scenes, then the scenes that may follow."""
     entries = sorted(course.catalog.entries.values(), key=lambda entry: not entry.core)
     for entry in entries:
         yield Asked(course, entry, "page", {})
         yield Asked(course, entry, "scene", course.additions_to(entry.slug).start)
         if entry.is_loaded:
             yield Asked(course, entry, "scene", _story(entry)[0].query)
-    for scenes_of in (_story, _views, _near_slow_views):
-        for entry in filter(lambda entry: entry.is_loaded, entries):
-            for setup in scenes_of(entry):
-                if not store.path_of(entry, setup.query).exists():
-                    yield Asked(course, entry, "scene", setup.query, ahead=True)
+    gc.freeze()  # every lesson is loaded, and the rest takes minutes
+    for entry, setup in _following([entry for entry in entries if entry.is_loaded]):
+        if not _is_stored(entry, setup):
+            yield Asked(course, entry, "scene", setup.query, ahead=True)
+
+
+def _following(entries: list[Entry]) -> Iterator[tuple[Entry, Setup]]:
+    """Stories, views, slow views' nearest settings, and then all of the slowest."""
+    for scenes_of in (_story, _views, _untimed, _near_slow_views):
+        for entry in entries:
+            yield from ((entry, setup) for setup in scenes_of(entry))
+    timed = [(usual_seconds(kind_of(e, view)), e, view) for e in entries for view in _views(e)]
+    seconds_left: float = ALLOWED_SECONDS
+    for seconds, entry, view in sorted(timed, key=lambda row: -row[0]):
+        if seconds > SLOWEST_SECONDS:
+            setups = list(islice(whole_view(view), int(seconds_left / seconds) + 1))
+            if len(setups) * seconds <= seconds_left:
+                seconds_left -= len(setups) * seconds
+                yield from ((entry, setup) for setup in setups)
 
 
 def _story(entry: Entry) -> list[Setup]:
@@ -50,9 +67,17 @@ def _views(entry: Entry) -> list[Setup]:
     return [Setup.of(entry.load(), {"view": view.name}) for view in entry.load().views]
 
 
+def _untimed(entry: Entry) -> list[Setup]:
+    """A new scene of each view whose pace is unknown, as after a restart."""
+    views = [view for view in _views(entry) if not usual_seconds(kind_of(entry, view))]
+    lacking = ((one for one in whole_view(view) if not _is_stored(entry, one)) for view in views)
+    return [setup for setups in lacking for setup in islice(setups, 1)]
+
+
+def _is_stored(entry: Entry, setup: Setup) -> bool:
+    return store.path_of(entry, setup.query).exists()
+
+
 def _near_slow_views(entry: Entry) -> list[Setup]:
-    near = []
-    for view in _views(entry):
-        if (seconds := usual_seconds(kind_of(entry, view))) > SLOW_SECONDS:
-            near += one_change_from(view, ALL_SAMPLES if seconds > SLOWEST_SECONDS else 1)
-    return near
+    slow = [view for view in _views(entry) if usual_seconds(kind_of(entry, view)) > SLOW_SECONDS]
+    return [near for view in slow for near in one_change_from(view)]
