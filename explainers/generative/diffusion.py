@@ -206,6 +206,20 @@ def denoise(guess: Guess, start: ArrayLike, times: Integers, seed: int | None) -
     return np.array(path)
 
 
+def denoise_with_guesses(
+    guess: Guess, start: ArrayLike, times: Integers, seed: int | None
+) -> tuple[Floats, Floats]:
+    """The path of `denoise` and the `guesses_along` it, with no guess made twice."""
+    made = []
+
+    def noted(noisy: Floats, time: int) -> Floats:
+        made.append(guess(noisy, time))
+        return made[-1]
+
+    path = denoise(noted, start, times, seed)
+    return path, np.array([*made, *guesses_along(guess, path[-1:], times[-1:])])
+
+
 def step_size(time: int, pace: float = 0.3) -> float:
     """Langevin's step size. The score steepens as the noise falls, so the steps must shrink too."""
     return float(pace * NOISE[time] ** 2)

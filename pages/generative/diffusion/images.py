@@ -42,8 +42,7 @@ def scene(settings: ImageSettings, _data: Dataset) -> Scene:
     parameters = models.for_digits()["parameters"]
     guess, real = unet.learned_guess(parameters), models.digits()
     start = pure_noise(settings.seed, 16, unet.SIDE**2)
-    path = diffusion.denoise(guess, start, TIMES, settings.seed)
-    guessed = diffusion.guesses_along(guess, path, TIMES)
+    path, guessed = diffusion.denoise_with_guesses(guess, start, TIMES, settings.seed)
     clean = diffusion.clean_guess(path, TIMES[:, None, None], guessed)
     # Nothing runs at t = 0, so the last frame keeps the network's last run.
     runs = np.minimum(np.arange(STEPS + 1), STEPS - 1)

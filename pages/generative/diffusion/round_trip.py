@@ -20,14 +20,12 @@ def scene(settings: PlaneSettings, data: Dataset) -> Scene:
     plane = Plane.of(settings, data)
     chosen = np.random.default_rng([settings.seed, 2]).permutation(len(plane.points))
     outward = diffusion.add_noise(plane.points[np.resize(chosen, POINTS)], settings.seed)
-    guesses = [*diffusion.guesses_along(plane.guess, outward[:-1], TIMES[:STEPS])]
-
-    def noted_guess(noisy: np.ndarray, time: int) -> np.ndarray:
-        guesses.append(plane.guess(noisy, time))
-        return guesses[-1]
-
-    back = diffusion.denoise(noted_guess, outward[-1], TIMES[STEPS:], seed=settings.seed + 100)
-    path, guessed = np.concatenate([outward, back[1:]]), np.array([*guesses, 0 * back[-1]])
+    guessed_outward = diffusion.guesses_along(plane.guess, outward[:-1], TIMES[:STEPS])
+    back, guessed_back = diffusion.denoise_with_guesses(
+        plane.guess, outward[-1], TIMES[STEPS:], seed=settings.seed + 100
+    )
+    path = np.concatenate([outward[:-1], back])
+    guessed = np.concatenate([guessed_outward, guessed_back])
     clean = diffusion.clean_guess(path, TIMES[:, None, None], guessed)
     sides = path[..., 0] > np.median(path[0, :, 0])
     began, found = sides[0].astype(int), plane.measure(path[-1])

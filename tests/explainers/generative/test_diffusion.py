@@ -152,3 +152,10 @@ def test_langevin_equals_its_closed_form_on_a_normal_cloud():
     start, times = np.array([[2.0, -1.0]]), np.array([40, 30, 20])
     path = diffusion.langevin(diffusion.exact_guess([[0, 0]], spread=1), start, times, seed=None)
     assert path[-1] == pytest.approx(start * np.prod(1 - 0.3 * NOISE[times] ** 2))
+
+
+@pytest.mark.parametrize("times", [diffusion.countdown(5), np.array([40, 20, 7])])
+def test_the_guesses_noted_on_the_way_are_those_along_the_path(times):
+    path, guesses = diffusion.denoise_with_guesses(EXACT, normal(9), times, seed=3)
+    np.testing.assert_array_equal(path, diffusion.denoise(EXACT, normal(9), times, seed=3))
+    np.testing.assert_array_equal(guesses, diffusion.guesses_along(EXACT, path, times))
