@@ -57,8 +57,7 @@ def trained(
         seed=seed,
         generator_rate=generator,
         discriminator_rate=discriminator,
-        # Any machine can check a shipped run. One that a visitor waits for should be quick.
-        dtype=np.float64 if run in SHIPPED else np.float32,
+        dtype=trained.precision(**run),
     )
 
 

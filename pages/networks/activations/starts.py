@@ -60,8 +60,7 @@ def trained(*, activation: str, seed: int) -> Training:
         steps=STEPS,
         batch=BATCH,
         seed=seed,
-        # Any machine can check a shipped run. One that a visitor waits for should be quick.
-        dtype=np.float64 if seed == SHIPPED_SEED else np.float32,
+        dtype=trained.precision(activation=activation, seed=seed),
     )
 
 
