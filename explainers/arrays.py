@@ -1,6 +1,6 @@
 """Turn arguments into checked NumPy arrays, or say what is wrong with them."""
 
-from collections.abc import Sized
+from collections.abc import Collection, Sized
 from numbers import Integral
 from typing import Any
 
@@ -76,6 +76,12 @@ def check_count(value: int, name: str, least: int, most: int | None = None) -> N
     if not isinstance(value, Integral) or value < least or (most is not None and value > most):
         bounds = f"at least {least}" if most is None else f"from {least} to {most}"
         raise ValueError(f"{name} must be a whole number, {bounds}, not {value!r}")
+
+
+def check_choice(value: str, name: str, choices: Collection[str]) -> None:
+    """Refuse anything but one of these."""
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def _is_missing(array: NDArray[Any]) -> Booleans:

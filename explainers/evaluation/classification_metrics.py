@@ -19,6 +19,7 @@ from explainers.arrays import (
     Integers,
     as_matrix,
     as_vector,
+    check_choice,
     check_count,
     check_same_rows,
 )
@@ -202,8 +203,7 @@ def predicted_chances(
         "balanced": LogisticRegression(class_weight="balanced"),
         "neighbours": KNeighborsClassifier(min(NEIGHBOURS, len(features))),
     }
-    if model not in models:
-        raise ValueError(f"model must be one of {', '.join(models)}, not {model!r}")
+    check_choice(model, "model", models)
     fitted = make_pipeline(StandardScaler(), models[model]).fit(features, actual)
     return fitted.predict_proba(as_matrix(queries, "queries"))[:, 1]
 

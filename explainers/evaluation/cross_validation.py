@@ -18,7 +18,15 @@ from sklearn.model_selection import (
     TimeSeriesSplit,
 )
 
-from explainers.arrays import Booleans, Floats, Integers, as_labels, as_matrix, check_count
+from explainers.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    as_labels,
+    as_matrix,
+    check_choice,
+    check_count,
+)
 
 SPLITTERS = {
     "plain": lambda folds, seed: KFold(folds),
@@ -52,8 +60,7 @@ def k_fold(
     [[1, 1, 0, 0], [0, 0, 1, 1]]
     """
     check_count(folds, "folds", 2, rows)
-    if splitter not in SPLITTERS:
-        raise ValueError(f"splitter must be one of {', '.join(SPLITTERS)}, not {splitter!r}")
+    check_choice(splitter, "splitter", SPLITTERS)
     if splitter == "stratified" and classes is None:
         raise ValueError("a stratified split needs classes")
     groups = groups if splitter == "grouped" else None

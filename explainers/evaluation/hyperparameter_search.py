@@ -23,6 +23,7 @@ from explainers.arrays import (
     as_labels,
     as_matrix,
     as_vector,
+    check_choice,
     check_count,
     check_same_rows,
 )
@@ -175,8 +176,7 @@ def expected_improvement(mean: Floats, deviation: Floats, best: float) -> Floats
 
 def best_so_far(scores: ArrayLike, search: str, budget: int, seeds: Sequence[int]) -> Floats:
     """The best score after each trial, in one search for each seed: (seeds, budget)."""
-    if search not in SEARCHES:
-        raise ValueError(f"search must be one of {', '.join(SEARCHES)}, not {search!r}")
+    check_choice(search, "search", SEARCHES)
     scores = as_matrix(scores, "scores")
     cells = [SEARCHES[search](scores, budget, seed) for seed in seeds]
     return np.maximum.accumulate(scores.take(cells), axis=1)

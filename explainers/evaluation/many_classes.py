@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explainers.arrays import Integers
+from explainers.arrays import Integers, check_choice
 
 
 def one_against_rest(matrix: Integers) -> Integers:
@@ -32,6 +32,5 @@ def score(counts: Integers, metric: str) -> float:
     """One metric of a TP, FN, FP and TN. To be averaged, an undefined one counts as 0."""
     tp, fn, fp, _ = counts
     mistakes = {"precision": fp, "recall": fn, "f1": (fp + fn) / 2}
-    if metric not in mistakes:
-        raise ValueError(f"metric must be one of {', '.join(mistakes)}, not {metric!r}")
+    check_choice(metric, "metric", mistakes)
     return float(tp / (tp + mistakes[metric])) if tp else 0.0

@@ -12,7 +12,15 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from explainers.arrays import Floats, Integers, as_labels, as_matrix, check_count, check_same_rows
+from explainers.arrays import (
+    Floats,
+    Integers,
+    as_labels,
+    as_matrix,
+    check_choice,
+    check_count,
+    check_same_rows,
+)
 
 # Both are (sum of |difference| ** power) ** (1 / power).
 POWERS = {"euclidean": 2, "manhattan": 1}
@@ -49,8 +57,7 @@ def nearest(points: ArrayLike, queries: ArrayLike, k: int, metric: str = "euclid
     """
     points, queries = as_matrix(points, "points"), as_matrix(queries, "queries")
     check_count(k, "k", 1, len(points))
-    if metric not in POWERS:
-        raise ValueError(f"metric must be one of {', '.join(POWERS)}, not {metric!r}")
+    check_choice(metric, "metric", POWERS)
     if points.shape[1] != queries.shape[1]:
         raise ValueError(f"points have {points.shape[1]} columns, queries {queries.shape[1]}")
     if 8 * k < len(points):

@@ -11,7 +11,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explainers.arrays import Booleans, Floats, as_numbers, as_vector, check_count, check_same_rows
+from explainers.arrays import (
+    Booleans,
+    Floats,
+    as_numbers,
+    as_vector,
+    check_choice,
+    check_count,
+    check_same_rows,
+)
 
 
 @dataclass(frozen=True)
@@ -154,8 +162,7 @@ def rows_to_hide(target: ArrayLike, among: str, seed: int) -> Booleans:
     order = np.argsort(as_vector(target, "target"), kind="stable")
     count = len(order) // 5
     pools = {"low": order[: 2 * count], "high": order[::-1][: 2 * count], "all": order}
-    if among not in pools:
-        raise ValueError(f"among must be one of {list(pools)}, not {among!r}")
+    check_choice(among, "among", pools)
     hidden = np.random.default_rng(seed).choice(pools[among], count, replace=False)
     return np.isin(np.arange(len(order)), hidden)
 

@@ -19,6 +19,7 @@ from explainers.arrays import (
     as_labels,
     as_matrix,
     as_vector,
+    check_choice,
     check_count,
     check_same_rows,
 )
@@ -245,9 +246,7 @@ def curves_gradient(
 
 
 def _known(activation: str) -> mlp.Activation:
-    if activation not in ACTIVATIONS:
-        known = ", ".join(ACTIVATIONS)
-        raise ValueError(f"activation must be one of {known}, not {activation!r}")
+    check_choice(activation, "activation", ACTIVATIONS)
     return ACTIVATIONS[activation]
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explainers.arrays import Floats, as_vector
+from explainers.arrays import Floats, as_vector, check_choice
 from explainers.networks import mlp
 from explainers.networks.mlp import ACTIVATIONS, Activation
 from explainers.training.optimizers import Plain, minimise
@@ -181,10 +181,7 @@ def nudged_gradient(
 
 
 def _check(node: Node, values: Mapping[str, float]) -> None:
-    if node.operation not in OPERATIONS:
-        raise ValueError(
-            f"operation must be one of {', '.join(OPERATIONS)}, not {node.operation!r}"
-        )
+    check_choice(node.operation, "operation", OPERATIONS)
     if len(node.inputs) != (count := OPERATIONS[node.operation].inputs):
         raise ValueError(f"{node.name} needs {count} inputs, not {len(node.inputs)}")
     if missing := set(node.inputs) - values.keys():

@@ -27,7 +27,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_softmax, softmax
 
-from explainers.arrays import Booleans, Floats, as_floats, as_matrix, as_numbers, check_count
+from explainers.arrays import (
+    Booleans,
+    Floats,
+    as_floats,
+    as_matrix,
+    as_numbers,
+    check_choice,
+    check_count,
+)
 
 
 class Activation(NamedTuple):
@@ -64,9 +72,8 @@ class Network:
             raise ValueError("widths must list at least the inputs and the outputs")
         for width in self.widths:
             check_count(width, "each width", 1)
-        for name, known in (("activation", ACTIVATIONS), ("output", OUTPUTS)):
-            if (given := getattr(self, name)) not in known:
-                raise ValueError(f"{name} must be one of {', '.join(known)}, not {given!r}")
+        check_choice(self.activation, "activation", ACTIVATIONS)
+        check_choice(self.output, "output", OUTPUTS)
 
     @cached_property
     def size(self) -> int:

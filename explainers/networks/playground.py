@@ -18,7 +18,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from explainers.arrays import Floats, Integers, as_matrix, as_numbers, check_count, check_same_rows
+from explainers.arrays import (
+    Floats,
+    Integers,
+    as_matrix,
+    as_numbers,
+    check_choice,
+    check_count,
+    check_same_rows,
+)
 from explainers.networks import mlp
 from explainers.training import optimizers
 from explainers.training.optimizers import Memory, Watch, minimise
@@ -54,8 +62,7 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.optimizer not in OPTIMIZERS:
-            raise ValueError(f"optimizer must be one of {', '.join(OPTIMIZERS)}")
+        check_choice(self.optimizer, "optimizer", OPTIMIZERS)
         if not (self.l1 >= 0 and self.l2 >= 0):
             raise ValueError("l1 and l2 must be at least 0")
         check_count(self.batch, "batch", 1)

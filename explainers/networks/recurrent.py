@@ -19,7 +19,7 @@ from autograd import grad
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from explainers.arrays import Floats, Integers, as_numbers, check_count
+from explainers.arrays import Floats, Integers, as_numbers, check_choice, check_count
 from explainers.preparation import pca
 
 LETTERS = "ABCD"
@@ -150,8 +150,7 @@ def random_start(cell: str, start: str, seed: int, scale: float = 1) -> Floats:
     An orthogonal matrix turns a vector without changing its length. `scale` multiplies the
     recurrent weights: those that lead from the hidden state back into the cell.
     """
-    if start not in STARTS:
-        raise ValueError(f"start must be one of {', '.join(STARTS)}, not {start!r}")
+    check_choice(start, "start", STARTS)
     shapes, (orthogonal, keep_bias) = _shapes(cell), STARTS[start]
     units, random = CELLS[cell].units, np.random.default_rng(seed)
     weights = {name: random.uniform(-1, 1, shape) / units**0.5 for name, shape in shapes.items()}
@@ -327,8 +326,7 @@ def clipped(slope: ArrayLike, limit: ArrayLike) -> Floats:
 
 
 def _cell(name: str) -> Cell:
-    if name not in CELLS:
-        raise ValueError(f"cell must be one of {', '.join(CELLS)}, not {name!r}")
+    check_choice(name, "cell", CELLS)
     return CELLS[name]
 
 

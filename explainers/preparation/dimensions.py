@@ -6,7 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explainers.arrays import Booleans, Floats, Integers, as_matrix, as_vector, check_count
+from explainers.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    as_matrix,
+    as_vector,
+    check_choice,
+    check_count,
+)
 from explainers.models import knn, trees
 from explainers.models.knn import POWERS
 
@@ -41,8 +49,7 @@ def growing_distances(points: ArrayLike, query: ArrayLike, metric: str = "euclid
     [[3.0], [5.0]]
     """
     points, query = as_matrix(points, "points"), as_vector(query, "query")
-    if metric not in POWERS:
-        raise ValueError(f"metric must be one of {', '.join(POWERS)}, not {metric!r}")
+    check_choice(metric, "metric", POWERS)
     if points.shape[1] != len(query):
         raise ValueError(f"points have {points.shape[1]} columns, the query {len(query)}")
     power = POWERS[metric]

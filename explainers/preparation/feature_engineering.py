@@ -11,7 +11,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from explainers.arrays import Floats, as_matrix, as_vector, check_count, check_same_rows
+from explainers.arrays import (
+    Floats,
+    as_matrix,
+    as_vector,
+    check_choice,
+    check_count,
+    check_same_rows,
+)
 
 # Each makes one new column from two positive ones.
 RECIPES: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -51,8 +58,7 @@ def with_recipe(pairs: ArrayLike, recipe: str | None) -> Floats:
         raise ValueError(f"pairs must have 2 columns, not {pairs.shape[1]}")
     if recipe is None:
         return pairs
-    if recipe not in RECIPES:
-        raise ValueError(f"recipe must be one of {list(RECIPES)}, not {recipe!r}")
+    check_choice(recipe, "recipe", RECIPES)
     return np.column_stack([pairs, RECIPES[recipe](*_positive(pairs).T)])
 
 
@@ -88,8 +94,7 @@ def polynomial_terms(features: ArrayLike, degree: int) -> Floats:
 
 def true_rule(story: str, pairs: ArrayLike) -> Floats:
     """A story's target for each row of (rows, 2), without noise: (rows,)."""
-    if story not in STORIES:
-        raise ValueError(f"story must be one of {list(STORIES)}, not {story!r}")
+    check_choice(story, "story", STORIES)
     *_, recipe, multiplier = STORIES[story]
     return multiplier * with_recipe(pairs, recipe)[:, -1]
 

@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import StandardScaler
 
-from explainers.arrays import Booleans, Floats, as_matrix, as_vector, check_same_rows
+from explainers.arrays import Booleans, Floats, as_matrix, as_vector, check_choice, check_same_rows
 from explainers.evaluation.cross_validation import Rounds
 from explainers.evaluation.holdout import standardiser
 
@@ -128,8 +128,7 @@ def borderline_pair(correlations: ArrayLike, keep: ArrayLike) -> tuple[int, int]
 
 def select(features: ArrayLike, target: ArrayLike, kind: str, thresholds: ArrayLike) -> Booleans:
     """Fit one of the `FILTERS`, and say which columns it keeps: (thresholds, columns)."""
-    if kind not in FILTERS:
-        raise ValueError(f"kind must be one of {', '.join(FILTERS)}, not {kind!r}")
+    check_choice(kind, "kind", FILTERS)
     if kind == "redundancy":
         matrix = correlation_matrix(features)
         return np.array([without_repeats(matrix, t) for t in as_vector(thresholds, "thresholds")])

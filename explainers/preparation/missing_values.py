@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.tree import DecisionTreeRegressor
 
-from explainers.arrays import Booleans, Floats, as_numbers, as_vector, check_same_rows
+from explainers.arrays import Booleans, Floats, as_numbers, as_vector, check_choice, check_same_rows
 from explainers.evaluation.holdout import standardiser
 from explainers.training import least_squares
 
@@ -41,8 +41,7 @@ def hide(features: ArrayLike, training: ArrayLike, share: float, cause: str, see
     table = as_numbers(features, "features").copy()
     if table.ndim != 2 or table.shape[1] < 2:
         raise ValueError("features must have at least two columns")
-    if cause not in CAUSES:
-        raise ValueError(f"cause must be one of {', '.join(CAUSES)}, not {cause!r}")
+    check_choice(cause, "cause", CAUSES)
     if not 0 <= share < 1:
         raise ValueError(f"share must be at least 0 and below 1, not {share!r}")
     training = np.arange(len(table))[np.asarray(training)]
@@ -88,8 +87,7 @@ def imputer(training_features: ArrayLike, fill: str) -> Imputer:
     >>> [imputer(table, fill).fill(table)[2, 0].round(6).item() for fill in FILLS]
     [3.0, 0.0, 10.0]
     """
-    if fill not in FILLS:
-        raise ValueError(f"fill must be one of {', '.join(FILLS)}, not {fill!r}")
+    check_choice(fill, "fill", FILLS)
     table = _with_gaps(training_features)
     complete = table[_complete(table)]
     if fill == "regression":
@@ -124,8 +122,7 @@ def predict(
     table, queries = _with_gaps(training_features), _with_gaps(queries)
     target = as_vector(target, "target")
     check_same_rows(training_features=table, target=target)
-    if method not in METHODS:
-        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    check_choice(method, "method", METHODS)
     if model not in ("linear", "tree"):
         raise ValueError(f"model must be linear or tree, not {model!r}")
     if method == "leave":

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import linkage as scipy_linkage
 from scipy.spatial.distance import cdist
 
-from explainers.arrays import Floats, Integers, as_matrix, check_count
+from explainers.arrays import Floats, Integers, as_matrix, check_choice, check_count
 from explainers.unsupervised import kmeans
 
 LINKAGES = ("single", "complete", "average", "ward")
@@ -207,5 +207,4 @@ def _two_or_more(points: ArrayLike) -> Floats:
 
 
 def _check_linkage(linkage: str) -> None:
-    if linkage not in LINKAGES:
-        raise ValueError(f"linkage must be one of {', '.join(LINKAGES)}, not {linkage!r}")
+    check_choice(linkage, "linkage", LINKAGES)
