@@ -188,3 +188,9 @@ def test_the_pencil_question():
     answer = lesson("diffusion").questions[0].answer
     assert 0.8 * answer + 0.6 * 0.5 == pytest.approx(1.9)
     assert diffusion.clean_guess(1.9, time, 0.5) == pytest.approx(answer, abs=0.1)
+
+
+def test_walkers_that_end_as_one_dot_are_counted():
+    built = scene("diffusion", view="sampling", sampler="langevin", level="light", kicks=False)
+    [label] = [layer for layer in built.panels["samples"].layers if "text" in layer.columns]
+    assert label.columns["text"].values[-1] == "200 walkers"

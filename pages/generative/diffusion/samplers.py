@@ -8,7 +8,7 @@ import numpy as np
 from explainers.generative import diffusion
 from explainers.generative.coverage import Coverage
 from lessonkit import Choice, Dataset, Facts, Formula, Scene, Sweep, View, by, switch
-from lessonkit.charts import Axis, Key, Panel, around, marks
+from lessonkit.charts import Axis, Key, Panel, around, callouts, marks
 from lessonkit.datasets import modes
 from pages.generative.diffusion import working
 from pages.generative.diffusion.plane import SAMPLE_KEYS, Plane, PlaneSettings, pure_noise, table
@@ -128,7 +128,7 @@ def _walk(settings: SamplerSettings, data: Dataset) -> Scene:
     start = plane.points[plane.points.sum(axis=1).argmax()] + 0.05 * pure_noise(settings.seed, 200)
     moves = diffusion.langevin(plane.guess, start, times, settings.seed if settings.kicks else None)
     path, first = moves[:-1], moves[:, 0, 0]
-    found = [plane.measure(walkers) for walkers in path]
+    found = [plane.measure(places) for places in path]
     slopes = (
         -diffusion.guesses_along(plane.guess, path[:, :1], times)[:, 0, 0] / diffusion.NOISE[times]
     )
@@ -144,6 +144,13 @@ def _walk(settings: SamplerSettings, data: Dataset) -> Scene:
         "script_draw": kicks / np.sqrt(2 * step_sizes),
         "after": first[1:],
     }
+    walkers = [plane.judged(path, np.array([f.good for f in found]), "walked")]
+    if not settings.kicks:  # they end as one dot
+        walkers.append(
+            callouts.crowd(
+                "walked", path, plane.scaler, *plane.axes, noun="walkers", name="samples"
+            )
+        )
     return Scene(
         sweeps=[Sweep("walked", "Langevin steps", WALK, start=65)],
         panels={
@@ -165,7 +172,7 @@ def _walk(settings: SamplerSettings, data: Dataset) -> Scene:
             ),
             "samples": plane.canvas(
                 "200 walkers from one spot",
-                [plane.rows(), plane.judged(path, np.array([f.good for f in found]), "walked")],
+                [plane.rows(), *walkers],
                 alt="Walkers over the real rows: {verdict}",
                 keys=SAMPLE_KEYS,
             ),

@@ -9,7 +9,7 @@ from explainers.generative import gan
 from explainers.generative.coverage import Coverage, coverage, reach
 from explainers.unsupervised import kmeans
 from lessonkit import Dataset, Sweep, by
-from lessonkit.charts import Axis, Layer, Panel, fields, marks
+from lessonkit.charts import Axis, Layer, Panel, callouts, fields, marks
 from lessonkit.charts.cloud import Cloud
 from lessonkit.datasets import sketch
 from pages.generative.gan.training import STEPS, RateSettings, thousandths_reached
@@ -126,19 +126,10 @@ class Run:
         )
 
     def crowd(self) -> Layer:
-        """A label on the points where most lie so close together that they look like a few."""
-        points = self.points[:, :DRAWN]
-        middles = np.median(points, axis=1, keepdims=True)
-        counts = (np.linalg.norm(points - middles, axis=-1) < 0.15).sum(axis=1)
-        words = [f"{count} points" if count > DRAWN / 2 else "" for count in counts]
-        cloud = self.target.cloud
-        x, y = cloud.xy(middles[:, 0])
-        shown = [
-            int(cloud.x.holds(across) and cloud.y.holds(up))
-            for across, up in zip(x, y, strict=True)
-        ]
-        x, y, text, first = (by("step", column) for column in (x, y, words, shown))
-        return marks.labels(x, y, text, dy=24, bold=True, first=first, name="generated")
+        cloud, drawn = self.target.cloud, self.points[:, :DRAWN]
+        return callouts.crowd(
+            "step", drawn, cloud.scaler, cloud.x, cloud.y, noun="points", name="generated"
+        )
 
     def facts(self) -> dict[str, Any]:
         return {
