@@ -83,11 +83,11 @@ def together(act, verb):
     Meanwhile a bystander changes another lesson's setting.
     """
 
-    def run(app, _slugs):
+    def run(app, slugs):
         first_visit, lags, others = FirstVisit.seen_at(app), [], []
 
         async def hand(number, until):
-            student, chance = Student(app.port, first_visit, "knn"), random.Random(number)
+            student, chance = Student(app.port, first_visit, slugs[0]), random.Random(number)
             await asyncio.sleep(ARRIVING * number / HANDS)
             await student.arrive()
             await asyncio.sleep(until - SECONDS - time.monotonic())
@@ -108,7 +108,8 @@ def together(act, verb):
 
         uvloop.run(everyone())
         print(
-            f"{HANDS} {verb}: {spread(lags)}. A bystander's setting: {spread(others)}", flush=True
+            f"{HANDS} {verb} in {slugs[0]}: {spread(lags)}. A bystander's setting: {spread(others)}",
+            flush=True,
         )
 
     return run
