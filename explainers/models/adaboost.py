@@ -64,6 +64,10 @@ class Boosted:
             totals[:, later] += totals[:, later - 1]
         return np.moveaxis(totals, 0, -1)
 
+    def predict(self, queries: ArrayLike) -> Integers:
+        """The class that leads after the last round: (queries,)."""
+        return self.votes(queries)[-1].argmax(axis=1)
+
 
 def fit(features: ArrayLike, target: ArrayLike, rounds: int, seed: int = 0) -> Boosted:
     """Up to `rounds` stumps. `features` is (rows, features) and `target` is (rows,).
@@ -79,8 +83,9 @@ def fit(features: ArrayLike, target: ArrayLike, rounds: int, seed: int = 0) -> B
     check_count(codes.max() + 1, "the number of classes", 2)
     classes, random = codes.max() + 1, np.random.RandomState(seed)
     weights, history = [np.full(len(codes), 1 / len(codes))], []
-    for _ in range(rounds):
-        stump = DecisionTreeClassifier(max_depth=1, random_state=random.randint(2**31 - 1))
+    for stump_seed in random.randint(2**31 - 1, size=rounds):
+        random.seed(stump_seed)  # far quicker than a new generator
+        stump = DecisionTreeClassifier(max_depth=1, random_state=random)
         # The rows are checked already, and checking takes longer than fitting.
         with config_context(assume_finite=True, skip_parameter_validation=True):
             stump.fit(points, codes, weights[-1].clip(SMALLEST_WEIGHT), check_input=False)

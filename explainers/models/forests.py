@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import binom
-from sklearn.ensemble import RandomForestClassifier
+from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
 from explainers.arrays import Floats, Integers, as_numbers, check_count
@@ -62,6 +62,10 @@ class Forest:
         """The tally after 1, 2, 3... trees: (trees, queries, classes)."""
         return self.ballots(queries).cumsum(axis=0)
 
+    def predict(self, queries: ArrayLike) -> Integers:
+        """The class that all the trees elect, counting the sorted classes: (queries,)."""
+        return (self.ballots(queries).sum(axis=0) / len(self.trees)).argmax(axis=1)
+
     def out_of_bag_votes(self, training_features: ArrayLike) -> Floats:
         """As `votes`, but each tree votes only on the training rows that it never saw."""
         ballots = self.ballots(training_features)
@@ -76,15 +80,23 @@ def fit(
     """A forest of `count` trees. `features` is (rows, features) and `target` is (rows,).
 
     Each fork chooses among a random few features, the square root of their number. With
-    `bagging`, it chooses among them all, and only the rows are random.
+    `bagging`, it chooses among them all, and only the rows are random. The trees are those of
+    scikit-learn's `RandomForestClassifier`.
     """
     check_count(count, "count", 1)
     points, codes, scaler = training_table(features, target)
-    model = RandomForestClassifier(
-        count, max_features=None if bagging else "sqrt", random_state=seed
-    ).fit(points, codes)
-    draws = [np.bincount(rows, minlength=len(codes)) for rows in model.estimators_samples_]
-    return Forest([Tree(tree, scaler) for tree in model.estimators_], np.array(draws))
+    random, rows, trees, draws = np.random.RandomState(seed), len(codes), [], []
+    # Checking the rows again, or making a generator for each tree, takes longer than growing it.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for tree_seed in random.randint(2**31 - 1, size=count):
+            random.seed(tree_seed)
+            draws.append(np.bincount(random.randint(rows, size=rows), minlength=rows))
+            random.seed(tree_seed)
+            tree = DecisionTreeClassifier(
+                max_features=None if bagging else "sqrt", random_state=random
+            )
+            trees.append(Tree(tree.fit(points, codes, draws[-1], check_input=False), scaler))
+    return Forest(trees, np.array(draws))
 
 
 def expected_distinct_share(rows: int) -> float:

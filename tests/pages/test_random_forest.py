@@ -2,8 +2,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from sklearn.ensemble import RandomForestClassifier
 
+from explainers.models import forests
 from explainers.models.trees import error_rate
 from lessonkit.charts.palette import CLASSES
 from tests.claims import claim, headline
@@ -96,8 +96,8 @@ def test_out_of_bag_error_tends_to_be_gloomy_with_few_trees():
     ("view", "fits"), [("vote", 1), ("bootstrap", 1), ("oob", 1), ("features", 2)]
 )
 def test_a_sweep_comes_from_one_fit_of_each_forest(view, fits, monkeypatch):
-    fitted, fit = [], RandomForestClassifier.fit
-    monkeypatch.setattr(RandomForestClassifier, "fit", lambda *a: fitted.append(1) or fit(*a))
+    fitted, fit = [], forests.fit
+    monkeypatch.setattr(forests, "fit", lambda *a, **k: fitted.append(1) or fit(*a, **k))
     setup(SLUG, {"view": view}).build()
     assert len(fitted) == fits
 
