@@ -1,6 +1,7 @@
 """A fair race between classifiers: the same rows, the same preparation, and a baseline."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -17,6 +18,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from explainers.arrays import Floats, Integers, as_labels, as_matrix, check_count, check_same_rows
+from explainers.models import adaboost, forests
 from explainers.preparation.mixed_table import as_table, prepared
 from explainers.training.optimizers import Progress
 
@@ -100,6 +102,22 @@ def fitted(features: ArrayLike, target: ArrayLike, trees: int) -> list[Any]:
     return [fit(model, features, codes) for model in contenders(trees).values()]
 
 
+def _fit_quickly(model: Any, features: Floats, codes: Integers) -> Any:
+    """As `fit`, but this package grows a forest, or AdaBoost's stumps, in half the time."""
+    if np.ptp(features, axis=0).any():
+        if isinstance(model, RandomForestClassifier):
+            return forests.fit(features, codes, model.n_estimators, seed=model.random_state)
+        if isinstance(model, AdaBoostClassifier):
+            with suppress(ValueError):  # `fit` knows what to do when it cannot start
+                return adaboost.fit(features, codes, model.n_estimators, model.random_state)
+    return fit(model, features, codes)
+
+
+def _predict(model: Any, queries: Floats) -> Integers:
+    with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
+        return model.predict(queries)
+
+
 def predictions(features: ArrayLike, target: ArrayLike, rows: Round, trees: int) -> Integers:
     """Train on a round's first rows, and predict class numbers for its others: (models, others).
 
@@ -113,10 +131,7 @@ def _in_turn(features: ArrayLike, target: ArrayLike, rows: Round, trees: int) ->
     numbers = prepared(as_table(features), train)
     present, codes = as_labels(np.asarray(target)[train], "target")
     for contender in contenders(trees).values():
-        model = fit(contender, numbers[train], codes)
-        with sklearn.config_context(skip_parameter_validation=True, assume_finite=True):
-            predicted = model.predict(numbers[queries])
-        yield present[predicted]
+        yield present[_predict(_fit_quickly(contender, numbers[train], codes), numbers[queries])]
 
 
 def race(
@@ -175,6 +190,10 @@ def numbers_kept(model: Any) -> int:
             return sum(numbers_kept(stump) + 1 for stump in model.estimators_)
         case RandomForestClassifier():
             return sum(map(numbers_kept, model.estimators_))
+        case adaboost.Boosted():
+            return sum(numbers_kept(stump.model) + 1 for stump in model.stumps)
+        case forests.Forest():
+            return sum(numbers_kept(tree.model) for tree in model.trees)
         case GradientBoostingClassifier():
             return sum(map(numbers_kept, model.estimators_.flat)) + model.n_trees_per_iteration_
     leaves = int(model.get_n_leaves())
@@ -203,6 +222,7 @@ def trial(
     features, (_, codes) = as_matrix(features, "features"), as_labels(target, "target")
     check_count(fresh, "fresh", 1)
     check_count(size, "size", 5, len(codes) - fresh)
-    models = fitted(features[:size], codes[:size], trees)
-    right = np.array([model.predict(features[-fresh:]) == codes[-fresh:] for model in models])
+    present, known = as_labels(codes[:size], "target")
+    models = [_fit_quickly(model, features[:size], known) for model in contenders(trees).values()]
+    right = present[[_predict(model, features[-fresh:]) for model in models]] == codes[-fresh:]
     return right.mean(axis=1), np.array([numbers_kept(model) for model in models])

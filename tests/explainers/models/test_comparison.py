@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import make_classification
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
@@ -78,3 +79,29 @@ def test_refuses_bad_arguments():
     target = np.arange(20) % 2
     with pytest.raises(ValueError, match="size"):
         comparison.race(target, target, comparison.shared_rounds(target, 1, 0), [17], 3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_fitted_equals_the_quicker_models_of_a_trial(seed):
+    size, classes = [12, 40, 90][seed % 3], 2 + seed // 3
+    features, codes = make_classification(
+        200, 5, n_informative=4, n_redundant=0, n_classes=classes, random_state=seed
+    )
+    features = features.round(seed % 2 * 3)  # whole numbers make many cuts equally good
+    models = comparison.fitted(features[:size], codes[:size], trees=8)
+    accuracy, kept = comparison.trial(features, codes, size, fresh=100, trees=8)
+    assert accuracy == pytest.approx([model.score(features[100:], codes[100:]) for model in models])
+    assert kept.tolist() == [comparison.numbers_kept(model) for model in models]
+
+
+def test_a_trial_keeps_the_classes_apart_when_the_first_is_not_yet_seen():
+    codes = np.array([1, 2] * 10 + [0] + [1, 2] * 5)
+    accuracy, _ = comparison.trial(codes, codes, size=20, fresh=10, trees=3)
+    assert accuracy.tolist() == [0.5] + [1] * 8
+
+
+def test_a_trial_survives_rows_that_teach_nothing():
+    exclusive_or, codes = np.array([[0, 0], [1, 1], [0, 1], [1, 0]] * 3), [0, 0, 1, 1] * 3
+    boosting = list(comparison.contenders(3)).index("AdaBoost")
+    assert comparison.trial(exclusive_or, codes, 8, 4, trees=3)[0][boosting] == 0.5
+    assert comparison.trial(0 * exclusive_or, codes, 8, 4, trees=3)[0].tolist() == [0.5] * 9
