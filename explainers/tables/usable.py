@@ -57,7 +57,7 @@ def usable_rows(
 
 
 def with_columns(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """`table[names]`, but ten times quicker where that is the whole table."""
+    """`table[names]`, but far quicker where that is the whole table."""
     return table.copy(deep=False) if list(table) == list(names) else table[list(names)]
 
 

@@ -128,7 +128,7 @@ def bottom_up(points: ArrayLike, linkage: str) -> Tree:
     [1.0, 5.0]
     """
     points = _two_or_more(points)
-    _check_linkage(linkage)
+    check_choice(linkage, "linkage", LINKAGES)
     merges = scipy_linkage(points, linkage)
     return Tree(merges[:, :2].astype(np.intp), merges[:, 2])
 
@@ -167,7 +167,7 @@ def measured_between(first: ArrayLike, second: ArrayLike, linkage: str) -> Float
     between the means, times sqrt(2ab / (a + b)) for clusters of a and b points.
     """
     first, second = as_matrix(first, "first"), as_matrix(second, "second")
-    _check_linkage(linkage)
+    check_choice(linkage, "linkage", LINKAGES)
     if linkage == "ward":
         return np.array([[first.mean(axis=0), second.mean(axis=0)]])
     lengths = cdist(first, second)
@@ -204,7 +204,3 @@ def _two_or_more(points: ArrayLike) -> Floats:
     if len(points) < 2:
         raise ValueError("a tree needs two or more points")
     return points
-
-
-def _check_linkage(linkage: str) -> None:
-    check_choice(linkage, "linkage", LINKAGES)

@@ -49,14 +49,19 @@ def _following(entries: list[Entry]) -> Iterator[tuple[Entry, Setup]]:
     for scenes_of in (_story, _views, _untimed, _near_slow_views):
         for entry in entries:
             yield from ((entry, setup) for setup in scenes_of(entry))
-    timed = [(usual_seconds(kind_of(e, view)), e, view) for e in entries for view in _views(e)]
-    seconds_left: float = ALLOWED_SECONDS
-    for seconds, entry, view in sorted(timed, key=lambda row: -row[0]):
-        if seconds > SLOWEST_SECONDS:
-            setups = list(islice(whole_view(view), int(seconds_left / seconds) + 1))
-            if len(setups) * seconds <= seconds_left:
-                seconds_left -= len(setups) * seconds
-                yield from ((entry, setup) for setup in setups)
+    slowest = [whole for entry in entries for whole in _slowest_views(entry)]
+    spent = 0.0
+    for seconds, entry, setups in sorted(slowest, key=lambda whole: whole[0]):
+        if (spent := spent + seconds) <= ALLOWED_SECONDS:
+            yield from ((entry, setup) for setup in setups)
+
+
+def _slowest_views(entry: Entry) -> Iterator[tuple[float, Entry, list[Setup]]]:
+    """Each one's scenes, and how long they would take. The list stops once that is too long."""
+    for view in _views(entry):
+        if (seconds := usual_seconds(kind_of(entry, view))) > SLOWEST_SECONDS:
+            setups = list(islice(whole_view(view), int(ALLOWED_SECONDS / seconds) + 1))
+            yield len(setups) * seconds, entry, setups
 
 
 def _story(entry: Entry) -> list[Setup]:
