@@ -267,9 +267,14 @@ def _typing(asked: Asked) -> Reply:
 def _draw(asked: Asked) -> Reply:
     try:
         kept = belongings(asked.token)
-        # A stroke is quick, and a turn of its own would keep the helper idle.
-        with kept.lock:
+        # Everyone's strokes share a thread, so none may wait for a file.
+        if not kept.lock.acquire(blocking=False):
+            raise ValueError("Your file is still being read. Try again in a moment.")
+        try:
+            # A stroke is quick, and a turn of its own would keep the helper idle.
             dataset, notice = drawing.apply(kept, asked.setup, orjson.loads(asked.body))
+        finally:
+            kept.lock.release()
     except ValueError as error:
         return Reply.json({"problem": f"The points were not changed. {error}"})
     return Reply.json({"dataset": dataset, "notice": notice})

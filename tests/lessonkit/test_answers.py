@@ -2,6 +2,7 @@
 
 import gzip
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import orjson
@@ -97,3 +98,14 @@ def test_a_guess_starts_no_training_and_gives_way_to_a_class(monkeypatch):
     assert answers.answer(slow).status == 204
     monkeypatch.setattr(answers.helper, "head_count", lambda: 300)
     assert answers.ready(replace(asked("knn"), ahead=True)).headers["retry-after"]
+
+
+def test_a_stroke_does_not_wait_for_its_visitors_file():
+    body = {"tool": "add", "label": "Class A", "start": [0, 0], "end": [0, 0], "reach": [1, 1]}
+    stroke = replace(asked("knn", "draw", TOKEN), body=orjson.dumps(body))
+    with ThreadPoolExecutor(1) as strokes:
+        with belongings(TOKEN).lock:
+            refused = strokes.submit(answers.answer, stroke).result(timeout=30)
+        assert "still being read" in read(refused)["problem"]
+        assert read(strokes.submit(answers.answer, stroke).result())["dataset"] == "drawn"
+    forget(TOKEN)
