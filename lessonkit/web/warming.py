@@ -17,9 +17,8 @@ from lessonkit.web.answers import Asked, answer
 
 # A view that takes longer than this is not left to wait for its first visitor.
 SLOW_SECONDS = 0.08
-# One that takes longer than this could miss the goal for a setting, so it is stored whole, if the
-# time allowed for all such views is enough.
-SLOWEST_SECONDS, ALLOWED_SECONDS = 0.1, 100
+# For storing such views whole. On a slower machine there are too many to do them all.
+ALLOWED_SECONDS = 100
 
 
 def warm(course: Course) -> None:
@@ -45,21 +44,21 @@ def _likely(course: Course) -> Iterator[Asked]:
 
 
 def _following(entries: list[Entry]) -> Iterator[tuple[Entry, Setup]]:
-    """Stories, views, slow views' nearest settings, and then all of the slowest."""
+    """Stories, views, slow views' nearest settings, and then the rest of those views."""
     for scenes_of in (_story, _views, _untimed, _near_slow_views):
         for entry in entries:
             yield from ((entry, setup) for setup in scenes_of(entry))
-    slowest = [whole for entry in entries for whole in _slowest_views(entry)]
+    slow = [whole for entry in entries for whole in _whole_slow_views(entry)]
     spent = 0.0
-    for seconds, entry, setups in sorted(slowest, key=lambda whole: whole[0]):
+    for seconds, entry, setups in sorted(slow, key=lambda whole: whole[0]):
         if (spent := spent + seconds) <= ALLOWED_SECONDS:
             yield from ((entry, setup) for setup in setups)
 
 
-def _slowest_views(entry: Entry) -> Iterator[tuple[float, Entry, list[Setup]]]:
+def _whole_slow_views(entry: Entry) -> Iterator[tuple[float, Entry, list[Setup]]]:
     """Each one's scenes, and how long they would take. The list stops once that is too long."""
     for view in _views(entry):
-        if (seconds := usual_seconds(kind_of(entry, view))) > SLOWEST_SECONDS:
+        if (seconds := usual_seconds(kind_of(entry, view))) > SLOW_SECONDS:
             setups = list(islice(whole_view(view), int(ALLOWED_SECONDS / seconds) + 1))
             yield len(setups) * seconds, entry, setups
 

@@ -167,7 +167,8 @@ def unready(app, slugs):
     print("With nothing ready. Targets: a setting 150 ms, a training's first frame 300 ms")
     for kind, table in pd.DataFrame(rows, columns=["kind", "view", "ms"]).groupby("kind"):
         slowest = table.groupby("view").ms.max().nlargest(8).round()
-        print(f"{len(table)} {kind}s: median {table.ms.median():.0f} ms.", slowest.to_string())
+        median, high = table.ms.quantile([0.5, 0.95])
+        print(f"{len(table)} {kind}s: median {median:.0f} ms, p95 {high:.0f}.", slowest.to_string())
 
 
 def near_settings(visitor):

@@ -23,7 +23,7 @@ def course(tmp_path, monkeypatch, cold):
 
 @pytest.mark.parametrize(
     ("seconds", "near", "far"),
-    [(0.01, False, False), (0.09, True, False), (0.12, True, True), (0.13, True, False)],
+    [(0.01, False, False), (0.12, True, True), (0.13, True, False)],
 )
 def test_a_story_is_stored_ahead_and_as_much_of_a_slow_view_as_time_allows(
     course, monkeypatch, seconds, near, far
@@ -41,7 +41,6 @@ def test_a_story_is_stored_ahead_and_as_much_of_a_slow_view_as_time_allows(
 
 def test_a_restart_learns_each_views_pace_again(course, monkeypatch):
     monkeypatch.setattr(warming, "SLOW_SECONDS", 60)
-    monkeypatch.setattr(warming, "SLOWEST_SECONDS", 60)
     warming.warm(course)
     monkeypatch.setattr(workload, "_SECONDS", {})
     warming.warm(course)
