@@ -57,10 +57,10 @@ def _following(entries: list[Entry]) -> Iterator[tuple[Entry, Setup]]:
 
 def _whole_slow_views(entry: Entry) -> Iterator[tuple[float, Entry, list[Setup]]]:
     """Each one's scenes, and how long they would take. The list stops once that is too long."""
-    for view in _views(entry):
-        if (seconds := usual_seconds(kind_of(entry, view))) > SLOW_SECONDS:
-            setups = list(islice(whole_view(view), int(ALLOWED_SECONDS / seconds) + 1))
-            yield len(setups) * seconds, entry, setups
+    for view in _slow_views(entry):
+        seconds = usual_seconds(kind_of(entry, view))
+        setups = list(islice(whole_view(view), int(ALLOWED_SECONDS / seconds) + 1))
+        yield len(setups) * seconds, entry, setups
 
 
 def _story(entry: Entry) -> list[Setup]:
@@ -82,6 +82,9 @@ def _is_stored(entry: Entry, setup: Setup) -> bool:
     return store.path_of(entry, setup.query).exists()
 
 
+def _slow_views(entry: Entry) -> list[Setup]:
+    return [view for view in _views(entry) if usual_seconds(kind_of(entry, view)) > SLOW_SECONDS]
+
+
 def _near_slow_views(entry: Entry) -> list[Setup]:
-    slow = [view for view in _views(entry) if usual_seconds(kind_of(entry, view)) > SLOW_SECONDS]
-    return [near for view in slow for near in one_change_from(view)]
+    return [near for view in _slow_views(entry) for near in one_change_from(view)]
