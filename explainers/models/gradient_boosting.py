@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from sklearn.ensemble import GradientBoostingRegressor
+from numpy.typing import ArrayLike, NDArray
+from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
 from explainers.arrays import Floats, as_matrix, as_vector, check_count, check_same_rows
@@ -36,16 +36,21 @@ def boosted_predictions(
 class Boosted:
     """One fit. The model after any earlier round is just the first part of its sum."""
 
-    model: GradientBoostingRegressor
+    mean: float
+    fitted: list[DecisionTreeRegressor]
+    learning_rate: float
 
     def sums(self, features: ArrayLike) -> Floats:
         """The predictions after 0, 1, 2, ... rounds: (rounds + 1, rows)."""
-        features = as_matrix(features, "features")
-        return np.array([self.model.init_.predict(features), *self.model.staged_predict(features)])
+        steps = self.learning_rate * self.trees(features)
+        return np.insert(steps, 0, self.mean, axis=0).cumsum(axis=0)
 
     def trees(self, features: ArrayLike) -> Floats:
         """What each round's tree predicts, before it is shrunk: (rounds, rows)."""
-        return np.diff(self.sums(features), axis=0) / self.model.learning_rate
+        points, columns = _as_points(features), self.fitted[0].n_features_in_
+        if points.shape[1] != columns:
+            raise ValueError(f"features have {points.shape[1]} columns, not {columns}")
+        return np.array([each.tree_.predict(points)[:, 0] for each in self.fitted])
 
     def thresholds(self) -> Floats:
         """Every value at which some tree splits the first feature, in rising order.
@@ -53,7 +58,7 @@ class Boosted:
         >>> fit([0, 1], [0, 8], rounds=2, learning_rate=0.5, depth=1).thresholds().tolist()
         [0.5]
         """
-        fitted = [each.tree_ for each in self.model.estimators_[:, 0]]
+        fitted = [each.tree_ for each in self.fitted]
         return np.unique(np.concatenate([tree.threshold[tree.feature == 0] for tree in fitted]))
 
     def residuals(self, features: ArrayLike, target: ArrayLike) -> Floats:
@@ -72,19 +77,33 @@ def fit(
 ) -> Boosted:
     """Each round fits a tree to the residuals, and adds `learning_rate` times its prediction to the sum.
 
+    The trees are those of scikit-learn's `GradientBoostingRegressor`.
+
     >>> fit([0, 1], [0, 8], rounds=2, learning_rate=0.5, depth=1).sums([1]).ravel().tolist()
     [4.0, 6.0, 7.0]
     """
-    features, target = as_matrix(features, "features"), as_vector(target, "target")
-    check_same_rows(features=features, target=target)
+    points, target = _as_points(features), as_vector(target, "target")
+    check_same_rows(features=points, target=target)
     check_count(rounds, "rounds", 1)
     check_count(depth, "depth", 1)
     if not 0 < learning_rate <= 1:
         raise ValueError(f"learning_rate must be above 0 and at most 1, not {learning_rate!r}")
-    model = GradientBoostingRegressor(
-        n_estimators=rounds, learning_rate=learning_rate, max_depth=depth, random_state=0
-    )
-    return Boosted(model.fit(features, target))
+    sums, fitted, random = np.full(len(target), target.mean()), [], np.random.RandomState(0)
+    # Checking the arguments again in each round takes ten times as long as growing its tree.
+    with config_context(skip_parameter_validation=True):
+        for _ in range(rounds):
+            tree = DecisionTreeRegressor(max_depth=depth, random_state=random)
+            fitted.append(tree.fit(points, target - sums, check_input=False))
+            sums += learning_rate * tree.tree_.predict(points)[:, 0]
+    return Boosted(target.mean(), fitted, learning_rate)
+
+
+def _as_points(features: ArrayLike) -> NDArray[np.float32]:
+    """scikit-learn's trees work in single precision."""
+    features = as_matrix(features, "features")
+    if np.abs(features).max() > np.finfo(np.float32).max:
+        raise ValueError("features has values too large for a tree")
+    return features.astype(np.float32)
 
 
 def early_stop(validation_errors: ArrayLike, patience: int) -> tuple[int, int | None]:

@@ -2,11 +2,12 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.tree import DecisionTreeRegressor
 
 from explainers.models.penalised_tree import Penalties
 from lessonkit.declaration import frames
 from lessonkit.resources import ROOT
+from pages.models.gradient_boosting.runs import ROUNDS
 from tests.claims import claim, headline
 from tests.lessons import dataset, every_frame, facts, lesson, scene, setup
 
@@ -124,10 +125,10 @@ def test_the_worked_sum_adds_up_and_training_error_never_rises():
 
 
 def test_the_whole_sweep_comes_from_one_fit():
-    fit = GradientBoostingRegressor.fit
-    with patch.object(GradientBoostingRegressor, "fit", autospec=True, side_effect=fit) as watched:
+    fit = DecisionTreeRegressor.fit
+    with patch.object(DecisionTreeRegressor, "fit", autospec=True, side_effect=fit) as watched:
         setup(SLUG).build()
-    assert watched.call_count == 1
+    assert watched.call_count == ROUNDS
 
 
 def test_the_app_never_imports_xgboost():
@@ -152,3 +153,8 @@ def test_the_drawn_steps_give_the_captions_training_error(name):
         ends, heights = (frames.at(stairs[name], position)[::2] for name in ("x2", "y"))
         error = np.mean((target - heights[np.searchsorted(ends, feature)]) ** 2)
         assert error == pytest.approx(built.facts_at(position).training_error)
+
+
+def test_a_tree_whose_residuals_cancel_says_0():
+    outputs = [frame.tree_output for frame in every_frame(SLUG, view="rounds", rate=1)]
+    assert 0 in outputs and all(output == 0 or abs(output) > 1e-12 for output in outputs)

@@ -132,6 +132,8 @@ def diamond(x: Any, y: Any, **style: Any) -> Layer:
 def worked_row(data: Dataset, boosted: Boosted, shown: np.ndarray) -> dict[str, object]:
     place = columns(data)[0][data.parts[0]].max()
     sums, trees = boosted.sums([place])[:, 0], boosted.trees([place])[:, 0]
+    # Residuals that cancel leave a crumb of rounding.
+    trees[np.abs(trees) < 1e-12 * np.abs(sums).max()] = 0
     return {
         "place": place,
         "sum_before": by("round", sums[shown - 1]),

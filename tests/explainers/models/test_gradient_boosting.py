@@ -20,6 +20,21 @@ def test_each_round_equals_a_separate_fit_and_a_tree_on_the_residuals(seed, rate
     assert (np.diff(boosted.errors(features, target)) <= 1e-12).all()
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_equally_good_cuts_are_chosen_as_scikit_learn_chooses_them(seed):
+    random = np.random.default_rng(seed)
+    features, target = random.integers(4, size=(30, 5)), random.integers(3, size=30)
+    queries = random.uniform(0, 3, (50, 5))
+    model = GradientBoostingRegressor(n_estimators=20, learning_rate=0.3, random_state=0)
+    theirs = [*model.fit(features, target).staged_predict(queries)]
+    assert fit(features, target, 20, 0.3, 3).sums(queries)[1:] == pytest.approx(np.array(theirs))
+
+
+def test_queries_need_the_same_columns():
+    with pytest.raises(ValueError, match="1 columns, not 2"):
+        fit([[0, 1], [1, 0]], [0, 1], 1, 1, 1).sums([0, 1])
+
+
 def test_early_stopping_waits_for_its_patience_and_no_longer():
     assert early_stop([9, 5, 6, 7, 1], 2) == (1, 3)
     assert early_stop([9, 5, 6, 7, 1], 3) == (4, None)
@@ -32,6 +47,7 @@ def test_early_stopping_waits_for_its_patience_and_no_longer():
         (([1, 2], [1], 1, 1, 1), "rows"),
         (([1, 2], [1, 2], 1, 0, 1), "rate"),
         (([1], [1], 0, 1, 1), "rounds"),
+        (([1, 1e39], [1, 2], 1, 1, 1), "too large"),
     ],
 )
 def test_bad_arguments_are_named(arguments, cause):
