@@ -1,13 +1,15 @@
 // Drawing one's own points. Each stroke goes to Python, which changes the table.
 
 import { omit } from "./address.js";
-import { all, onClick, one } from "./dom.js";
+import { all, fromTemplate, onClick, one } from "./dom.js";
 
 export class Drawing {
   /** @type {string | null} */
   tool = null;
-  /** Strokes that the server has yet to take, oldest first. @type {object[]} */
+  /** Strokes that the server has yet to take, oldest first. @type {{ body: object, ring?: HTMLElement }[]} */
   strokes = [];
+  /** The rings of those that it has taken. Each stays until a picture with its stroke comes. @type {Set<HTMLElement>} */
+  rings = new Set();
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
@@ -45,20 +47,32 @@ export class Drawing {
     const start = pointer.point(from);
     const label = this.classes.value;
     const reach = [pointer.view.unitsIn("x", 20), pointer.view.unitsIn("y", 20)];
-    return (/** @type {number[]} */ to) => this.send({ tool: this.tool, label, start, end: pointer.point(to), reach });
+    return (/** @type {number[]} */ to) => {
+      const ring = pointer.view.canvas.appendChild(fromTemplate(this.stage.root, "stroke"));
+      const [left, top] = this.tool === "add" || this.tool === "move" ? to : from;
+      Object.assign(ring.style, { left: `${left}px`, top: `${top}px` });
+      this.send({ tool: this.tool, label, start, end: pointer.point(to), reach }, ring);
+    };
   }
 
-  /** Each stroke is made on the table that the one before it left. @param {object} stroke */
-  async send(stroke) {
+  /** A scene is being asked for. Returns what to do when it comes. */
+  expect() {
+    const rings = [...this.rings];
+    return () => rings.forEach((ring) => this.rings.delete(ring) && ring.remove());
+  }
+
+  /** Each stroke is made on the table that the one before it left. @param {object} body @param {HTMLElement} [ring] */
+  async send(body, ring) {
     const { stage, strokes } = this;
-    if (strokes.push(stroke) > 1) return;
+    if (strokes.push({ body, ring }) > 1) return;
     stage.element.ariaBusy = "true";
-    const said = [];
+    const said = [], drawnOn = stage.wanted.dataset;
     for (; strokes.length; strokes.shift()) {
-      const before = stage.wanted;
-      const response = await stage.host.fetch("draw", stage.page.slug, before, { body: strokes[0] });
+      const [before, [stroke]] = [stage.wanted, strokes];
+      const response = await stage.host.fetch("draw", stage.page.slug, before, { body: stroke.body });
       const { dataset, notice, problem } = await response.json();
       said.push(problem ?? notice);
+      if (stroke.ring) this.rings.add(stroke.ring);
       if (!dataset || dataset === before.dataset || stage.wanted.dataset !== before.dataset) continue;
       const tableMenus = Object.keys(stage.wanted).filter((name) => !(name in stage.page.labels));
       stage.wanted = { ...omit(stage.wanted, tableMenus), dataset };
@@ -66,6 +80,8 @@ export class Drawing {
     }
     if (stage.closing.signal.aborted) return;
     stage.notify(said.findLast(Boolean) ?? "");
-    stage.ask();
+    // On a busy server, asking afresh at each stroke would go to the back of the queue each time.
+    if (stage.wanted.dataset === drawnOn) stage.askInTurn();
+    else stage.ask();
   }
 }

@@ -177,9 +177,14 @@ export class Stage {
     if (!this.dragging.move()) this.set(name, point.join());
   }
 
-  /** For a control that changes many times a second: one request is out at a time. @param {string} name @param {string} text */
+  /** For a control that changes many times a second. @param {string} name @param {string} text */
   set(name, text) {
     this.wanted[name] = text;
+    this.askInTurn();
+  }
+
+  /** As `ask`, but a request that is out is answered first. */
+  askInTurn() {
     if (this.asking && !this.answer?.training) this.unsent = true;
     else this.ask();
   }
@@ -191,8 +196,10 @@ export class Stage {
     const asking = (this.asking = new AbortController());
     this.unsent = false;
     this.element.ariaBusy = "true";
+    const clearRings = this.drawing.expect();
     const answer = await this.scenes.get(this.wanted, asking.signal).catch(() => this.unreadable());
     if (asking.signal.aborted) return;
+    clearRings();
     if (answer.lacking && this.linked) return this.withoutOwnData(answer);
     this.answer = answer;
     if (answer.settings.view) this.wanted = { ...omit(this.wanted, answer.sweepNames), view: answer.settings.view };
@@ -235,7 +242,7 @@ export class Stage {
         this.dirty = false;
         if (this.incoming) await this.load(this.incoming);
         if (this.scene) await this.draw(this.scene);
-        if (!this.asking && !this.dragging.scene && !this.incoming && !this.player.gliding && !this.film.isUnasked) this.element.ariaBusy = "false";
+        if (!this.asking && !this.drawing.strokes.length && !this.dragging.scene && !this.incoming && !this.player.gliding && !this.film.isUnasked) this.element.ariaBusy = "false";
       }
     } finally {
       this.busy = false;

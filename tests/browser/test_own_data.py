@@ -219,6 +219,27 @@ def test_points_can_be_drawn_and_moved_by_keyboard_alone(knn):
     assert rows == 301 and last_point()[0] == 301 and last_point()[1] < before
 
 
+def test_on_a_slow_server_strokes_show_at_once_and_keep_their_place_in_the_queue(knn):
+    page, waiting = knn.page, []
+    knn.click("Draw")
+    click_chart(knn)
+    page.route("**/scene/**", lambda route: waiting.append(route))
+    box, rings = page.locator(".canvas").first.bounding_box(), page.locator(".stroke")
+    for place in range(3):
+        with page.expect_response("**/draw/**"):
+            page.mouse.click(box["x"] + 90 + 40 * place, box["y"] + 60)
+        page.wait_for_timeout(200)
+    assert rings.count() == 3 and len(waiting) == 1
+    last = rings.last.bounding_box()
+    assert last["x"] + last["width"] / 2 == pytest.approx(box["x"] + 170, abs=1)
+    with page.expect_request("**/scene/**"):
+        waiting[0].continue_()
+    expect(rings).to_have_count(2)
+    with knn.redrawing():
+        waiting[1].continue_()
+    assert rings.count() == 0 and len(points(knn)) == 304
+
+
 def test_the_chosen_class_stays_chosen(knn):
     knn.click("Draw")
     knn.page.locator(".drawing select").select_option("Class C")
