@@ -62,7 +62,9 @@ def test_a_prediction_hides_its_result_keeps_the_first_guess_and_can_be_gone_bac
     expect(page.locator(".after, .outcome, .sweep, .caption").filter(visible=True)).to_have_count(0)
     visitor.click("Many more")
     page.dblclick(NEXT)
-    expect(page.locator(".outcome")).to_contain_text("You said: Many more", use_inner_text=True)
+    expect(page.locator(".outcome")).to_contain_text(
+        "You said: Many more. Not quite.", use_inner_text=True
+    )
     expect(page.locator("div.after")).to_contain_text("The count is 0.")
     assert visitor.settled().query == {"beat": "one-neighbour", "revealed": "1"}
     after = visitor.pixels()
