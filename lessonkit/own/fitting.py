@@ -41,11 +41,12 @@ def fitting(
     if found := own.fits.get((needs, held_share, seed, *sorted(link.items()))):
         return found
     found = _attempt(own, needs, link, held_share, seed)
-    if len(own.fits) >= 2 * (KEPT_PUBLISHED_FITS if own.published else KEPT_FITS):
+    if len(own.fits) >= 3 * (KEPT_PUBLISHED_FITS if own.published else KEPT_FITS):
         own.fits.clear()
-    # A link is asked for again with its defaults filled in.
-    filled = {name: link.get(name, str(menu.initial)) for name, menu in found.menus.items()}
-    for spelling in (link, filled):
+    # A link is asked for again with its defaults filled in, or left out.
+    defaults = {name: str(menu.initial) for name, menu in found.menus.items()}
+    filled = {name: link.get(name, default) for name, default in defaults.items()}
+    for spelling in (link, filled, dict(filled.items() - defaults.items())):
         own.fits[needs, held_share, seed, *sorted(spelling.items())] = found
     return found
 

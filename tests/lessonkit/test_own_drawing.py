@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lessonkit.own import belongings, drawing
+from lessonkit.own import belongings, drawing, fitting
 from lessonkit.own.belongings import Belongings
 from lessonkit.own.table import OwnTable
 from tests.lessons import lesson, setup
@@ -155,3 +155,11 @@ def test_a_full_server_refuses_a_stroke(kept, monkeypatch):
     with pytest.raises(ValueError, match="no room"):
         draw(kept, "knn")
     assert not kept.tables
+
+
+def test_a_stroke_fits_its_table_for_the_scene_that_follows(kept, monkeypatch):
+    """The stage's link leaves out a menu that nobody has touched, such as the positive class."""
+    name, _ = draw(kept, "svm")
+    draw(kept, "svm", name)
+    monkeypatch.setattr(fitting, "_attempt", None)
+    assert opened(kept, "svm", name).dataset().classes == ["Class A", "Class B"]
