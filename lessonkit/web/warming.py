@@ -44,8 +44,8 @@ def _likely(course: Course) -> Iterator[Asked]:
 
 
 def _following(entries: list[Entry]) -> Iterator[tuple[Entry, Setup]]:
-    """Stories, views, slow views' nearest settings, and then the rest of those views."""
-    for scenes_of in (_story, _views, _untimed, _near_slow_views):
+    """Stories, views, every view's nearest settings, and then the rest of the slow views."""
+    for scenes_of in (_story, _views, _near_views, _untimed):
         for entry in entries:
             yield from ((entry, setup) for setup in scenes_of(entry))
     slow = [whole for entry in entries for whole in _whole_slow_views(entry)]
@@ -71,6 +71,11 @@ def _views(entry: Entry) -> list[Setup]:
     return [Setup.of(entry.load(), {"view": view.name}) for view in entry.load().views]
 
 
+def _near_views(entry: Entry) -> list[Setup]:
+    """Even a quick view may have one slow setting, or one that loads something on first use."""
+    return [near for view in _views(entry) for near in one_change_from(view)]
+
+
 def _untimed(entry: Entry) -> list[Setup]:
     """A new scene of each view whose pace is unknown, as after a restart."""
     views = [view for view in _views(entry) if not usual_seconds(kind_of(entry, view))]
@@ -84,7 +89,3 @@ def _is_stored(entry: Entry, setup: Setup) -> bool:
 
 def _slow_views(entry: Entry) -> list[Setup]:
     return [view for view in _views(entry) if usual_seconds(kind_of(entry, view)) > SLOW_SECONDS]
-
-
-def _near_slow_views(entry: Entry) -> list[Setup]:
-    return [near for view in _slow_views(entry) for near in one_change_from(view)]

@@ -15,6 +15,7 @@ from tests.browser.serving import App
 from tests.lessons import CATALOG, choices, lesson, setup, views
 
 HERE = Path(__file__).parent
+FAR_SEED = "17"
 
 
 def timed_visitor(browser):
@@ -148,7 +149,7 @@ def settings(visitor, slug, link=None):
 
 
 def unready(app, slugs):
-    """Every view's settings, with nothing fetched ahead."""
+    """Every view's settings, with nothing fetched ahead, on a sample that the warm-up leaves out."""
     rows = []
     with chromium(CHROMIUM) as browser:
         for slug in slugs:
@@ -159,6 +160,8 @@ def unready(app, slugs):
             for view in views(slug):
                 if view:
                     setting_action(visitor.page, "view", view["view"])()
+                if "seed" in visitor.settled().query:
+                    setting_action(visitor.page, "seed", FAR_SEED)()
                 fresh, _, trained = settings(visitor.settled(), slug, visitor.query)
                 place = f"{slug} {view.get('view', '')}"
                 rows += [("setting", place, time) for time in fresh]

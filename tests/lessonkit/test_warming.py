@@ -21,12 +21,9 @@ def course(tmp_path, monkeypatch, cold):
     return read_course(CATALOG, tmp_path / "course.toml")
 
 
-@pytest.mark.parametrize(
-    ("seconds", "near", "far"),
-    [(0.01, False, False), (0.12, True, True), (0.13, True, False)],
-)
-def test_a_story_is_stored_ahead_and_as_much_of_a_slow_view_as_time_allows(
-    course, monkeypatch, seconds, near, far
+@pytest.mark.parametrize(("seconds", "far"), [(0.01, False), (0.12, True), (0.13, False)])
+def test_a_story_and_near_settings_are_stored_ahead_and_a_slow_view_whole_if_time_allows(
+    course, monkeypatch, seconds, far
 ):
     """knn has 800 scenes, which at 0.125 s each would take all the time allowed."""
     monkeypatch.setattr(warming, "usual_seconds", lambda _: seconds)
@@ -35,7 +32,7 @@ def test_a_story_is_stored_ahead_and_as_much_of_a_slow_view_as_time_allows(
     entry = course.catalog.entries["knn"]
     for stop in stops(lesson("knn")).values():
         assert answers.ready(answers.Asked(course, entry, "scene", stop.setup.query))
-    assert bool(store.read(entry, setup("knn", {"noise": "0.1"}).query)) == near
+    assert store.read(entry, setup("knn", {"noise": "0.1"}).query)
     assert bool(store.read(entry, setup("knn", FAR).query)) == far
 
 
