@@ -5,15 +5,20 @@ import gzip
 import random
 import secrets
 import time
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
 import numpy as np
 import orjson
 import uvloop
 from websockets.asyncio.client import connect
 
+from lessonkit.computing.payload import zipped_scene
+from lessonkit.computing.training import Untrained, never, trained_by
 from tests.benchmarks.students import FirstVisit, Student
 from tests.browser import test_rooms
 from tests.browser.driving import CHROMIUM, Visitor, chromium
+from tests.lessons import setup, views
 
 ARRIVING, SECONDS, HANDS = 10, 20, 100
 BYSTANDERS_LESSON = "bias-variance"
@@ -58,61 +63,88 @@ async def drag_once(student, chance, lags):
     await timed(student.scene(link), lags)
 
 
-async def draw_once(student, chance, lags):
-    async def stroke():
-        point = [chance.uniform(-0.5, 1.5), chance.uniform(0, 1)]
-        body = {
-            "tool": "add",
-            "label": "Class A",
-            "start": point,
-            "end": point,
-            "reach": [0.1, 0.1],
-        }
-        path = f"{student.first_visit.routes}/draw/{student.slug}?dataset={student.link.get('dataset', '')}"
-        _, reply = await student.get(path, orjson.dumps(body))
-        student.link = {"dataset": orjson.loads(gzip.decompress(reply))["dataset"]}
-        await student.scene(student.link)
+@dataclass(frozen=True)
+class Canvas:
+    """A view that can be drawn on: the ends of its two axes, and the classes that it has."""
 
-    student.token = student.token or secrets.token_hex(16)
-    await timed(stroke(), lags)
+    link: dict
+    across: list
+    up: list
+    classes: list
+
+    @classmethod
+    def all_in(cls, slug):
+        """Without those where a stroke starts a training, which `hall-trains` times."""
+        for link in views(slug):
+            view = setup(slug, link)
+            scene = orjson.loads(gzip.decompress(zipped_scene(view)))
+            if scene["drawing"] and not trains_when_drawn_on(view):
+                axes = next(panel["signals"] for panel in scene["panels"] if panel["editable"])
+                yield cls(link, axes["xDomain"], axes["yDomain"], view.dataset().classes or [None])
+
+    async def draw_once(self, student, chance, lags):
+        async def stroke():
+            point = [chance.uniform(*self.across), chance.uniform(*self.up)]
+            body = {"tool": "add", "label": chance.choice(self.classes), "reach": [0.1, 0.1]}
+            link = self.link | student.link
+            path = f"{student.first_visit.routes}/draw/{student.slug}?{urlencode(link)}"
+            _, reply = await student.get(path, orjson.dumps(body | {"start": point, "end": point}))
+            student.link = link | {"dataset": orjson.loads(gzip.decompress(reply))["dataset"]}
+            await student.scene(student.link)
+
+        student.token = student.token or secrets.token_hex(16)
+        await timed(stroke(), lags)
 
 
-def together(act, verb):
+def trains_when_drawn_on(view):
+    data = view.dataset()
+    try:
+        with trained_by(never):
+            view.scene(replace(data, features=data.features + 0.001))
+    except Untrained:
+        return True
+    return False
+
+
+def drags(app, slugs):
+    together(app, slugs[0], drag_once, f"drag in {slugs[0]}")
+
+
+def draws(app, slugs):
+    for slug in slugs:
+        for canvas in list(Canvas.all_in(slug)):
+            together(app, slug, canvas.draw_once, f"draw in {slug} {canvas.link.get('view', '')}")
+
+
+def together(app, slug, act, doing):
     """They open the lesson, and are then told to begin. Each rests for up to four seconds between turns.
 
     Meanwhile a bystander changes another lesson's setting.
     """
+    first_visit, lags, others = FirstVisit.seen_at(app), [], []
 
-    def run(app, slugs):
-        first_visit, lags, others = FirstVisit.seen_at(app), [], []
+    async def hand(number, until):
+        student, chance = Student(app.port, first_visit, slug), random.Random(number)
+        await asyncio.sleep(ARRIVING * number / HANDS)
+        await student.arrive()
+        await asyncio.sleep(until - SECONDS - time.monotonic())
+        while await asyncio.sleep(chance.uniform(0, 4), time.monotonic() < until):
+            await act(student, chance, lags)
+        await student.leave()
 
-        async def hand(number, until):
-            student, chance = Student(app.port, first_visit, slugs[0]), random.Random(number)
-            await asyncio.sleep(ARRIVING * number / HANDS)
-            await student.arrive()
-            await asyncio.sleep(until - SECONDS - time.monotonic())
-            while await asyncio.sleep(chance.uniform(0, 4), time.monotonic() < until):
-                await act(student, chance, lags)
-            await student.leave()
+    async def bystander(until):
+        student = Student(app.port, first_visit, BYSTANDERS_LESSON)
+        await student.arrive()
+        await asyncio.sleep(until - SECONDS - time.monotonic())
+        await stand_by(student, lambda: time.monotonic() >= until, others)
+        await student.leave()
 
-        async def bystander(until):
-            student = Student(app.port, first_visit, BYSTANDERS_LESSON)
-            await student.arrive()
-            await asyncio.sleep(until - SECONDS - time.monotonic())
-            await stand_by(student, lambda: time.monotonic() >= until, others)
-            await student.leave()
+    async def everyone():
+        until = time.monotonic() + ARRIVING + SECONDS
+        await asyncio.gather(bystander(until), *(hand(n, until) for n in range(HANDS)))
 
-        async def everyone():
-            until = time.monotonic() + ARRIVING + SECONDS
-            await asyncio.gather(bystander(until), *(hand(n, until) for n in range(HANDS)))
-
-        uvloop.run(everyone())
-        print(
-            f"{HANDS} {verb} in {slugs[0]}: {spread(lags)}. A bystander's setting: {spread(others)}",
-            flush=True,
-        )
-
-    return run
+    uvloop.run(everyone())
+    print(f"{HANDS} {doing}: {spread(lags)}. A bystander's setting: {spread(others)}", flush=True)
 
 
 def downloads(app, slugs):
