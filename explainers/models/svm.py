@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
+from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
@@ -22,6 +23,7 @@ from explainers.arrays import (
     as_labels,
     as_matrix,
     as_vector,
+    check_count,
     check_same_rows,
 )
 
@@ -40,8 +42,9 @@ class Kernel:
     def __post_init__(self) -> None:
         if self.name not in ("linear", "poly", "rbf"):
             raise ValueError(f"a kernel is linear, poly or rbf, not {self.name!r}")
-        if not self.gamma > 0 or self.degree < 1:
-            raise ValueError("gamma must be above 0, and the degree at least 1")
+        if not 0 < self.gamma < np.inf:
+            raise ValueError(f"gamma must be above 0, not {self.gamma!r}")
+        check_count(self.degree, "degree", 1)
 
     @property
     def options(self) -> dict[str, str | float]:
@@ -137,7 +140,11 @@ def fit(
         raise ValueError(f"target must hold two classes, not {len(classes)}")
     if cs.min() <= 0:
         raise ValueError(f"C must be above 0, not {cs.min():g}")
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    check_count(most_steps, "most_steps", 1)
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(assume_finite=True, skip_parameter_validation=True),  # checked above
+    ):
         models = [SVC(C=c, max_iter=most_steps, **kernel.options).fit(features, codes) for c in cs]
     dual_coefficients = np.zeros((len(cs), len(features)))
     for row, model in zip(dual_coefficients, models, strict=True):

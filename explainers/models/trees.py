@@ -109,7 +109,7 @@ class Tree:
 
     def votes(self, queries: ArrayLike) -> Floats:
         """The classes' shares in each query's leaf: (queries, classes), classes sorted."""
-        return self.shares[self.leaf_of(queries)]
+        return self.shares.take(self.leaf_of(queries), axis=0)
 
     def path(self, query: ArrayLike) -> Integers:
         """The nodes that one query passes, from the root to its leaf."""
@@ -236,10 +236,12 @@ def float32_scaler(features: ArrayLike) -> Scaler:
     """
     features = as_matrix(features, "features")
     centre, spread = np.zeros(features.shape[1]), np.ones(features.shape[1])
-    for column, values in enumerate(map(np.unique, features.T)):
-        as_stored = values.clip(-LARGEST_VALUE, LARGEST_VALUE).astype(np.float32)
-        if (np.diff(as_stored) < SMALLEST_GAP).any():
-            centre[column], spread[column] = np.median(values), np.median(np.diff(values))
+    rising = np.sort(features.T)
+    as_stored = rising.clip(-LARGEST_VALUE, LARGEST_VALUE).astype(np.float32)
+    merged = (np.diff(as_stored) < SMALLEST_GAP) & (rising[:, 1:] > rising[:, :-1])
+    for column in np.flatnonzero(merged.any(axis=1)):
+        values = np.unique(rising[column])
+        centre[column], spread[column] = np.median(values), np.median(np.diff(values))
     return Scaler(centre, spread)
 
 

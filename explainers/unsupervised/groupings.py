@@ -37,16 +37,14 @@ def silhouette(points: ArrayLike, labels: ArrayLike) -> float | None:
     check_same_rows(points=points, labels=codes)
     if not 1 < len(names) < len(points):
         return None
-    distances, scores = cdist(points, points), np.zeros(len(points))
-    members = codes == np.arange(len(names))[:, None]
-    sizes, totals = members.sum(axis=1), distances @ members.T
-    for point, own in enumerate(codes):
-        # By convention, a point alone in its cluster scores 0.
-        if sizes[own] > 1:
-            a = totals[point, own] / (sizes[own] - 1)
-            b = np.delete(totals[point] / sizes, own).min()
-            scores[point] = (b - a) / (max(a, b) or 1)
-    return float(scores.mean())
+    is_own = codes[:, None] == np.arange(len(names))  # (points, clusters)
+    sizes, totals = is_own.sum(axis=0), cdist(points, points) @ is_own
+    others = sizes[codes] - 1
+    a = totals[is_own] / others.clip(min=1)
+    b = np.where(is_own, np.inf, totals / sizes).min(axis=1)
+    # By convention, a point alone in its cluster scores 0.
+    scored = (others > 0) & (a != b)
+    return float(np.divide(b - a, np.maximum(a, b), out=0 * a, where=scored).mean())
 
 
 def renumbered(labels: ArrayLike, reference: ArrayLike) -> Integers:

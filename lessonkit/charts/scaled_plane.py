@@ -47,9 +47,9 @@ class Plane:
     def box(self) -> fields.Box:
         return fields.whole(self.x, self.y)
 
-    def cells(self, size: int) -> np.ndarray:
-        """A field's cells in scaled units."""
-        return self.scaler.apply(fields.grid(self.x, self.y, size))
+    def cells(self, size: int, *, may_coarsen: bool = False) -> np.ndarray:
+        """The cells of `fields.grid`, in scaled units."""
+        return self.scaler.apply(fields.grid(self.x, self.y, size, may_coarsen=may_coarsen))
 
     def xy(self, points: Any) -> tuple[Any, Any]:
         """Scaled points, or `by(...)` of them, as the two columns of a mark."""

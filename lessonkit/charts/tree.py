@@ -110,9 +110,13 @@ def diagram(
     picked = paths or changed or [np.arange(0)] * len(trees)
     strokes = columns(sweep, [branches(tree.routes, where) for tree, where in pairs])
     *leaf, size, hover = columns(sweep, [_leaves(*pair, classes) for pair in pairs])
-    *fork, asks = columns(sweep, [_forks(*pair, plane) for pair in pairs])
+    forks = [_forks(*pair, plane) for pair in pairs]
+    *fork, asks = columns(sweep, forks)
     accent = "bad" if changed else "model"
-    tagged = [_tagged(*pair, plane, some, accent) for pair, some in zip(pairs, picked, strict=True)]
+    tagged = [
+        _tagged(*pair, questions, some, accent)
+        for pair, (*_, questions), some in zip(pairs, forks, picked, strict=True)
+    ]
     x, y, text, outline, width = columns(sweep, tagged)
     layers = [marks.segments(*strokes, color="muted", width=1.2, name="branches")]
     spots = [places(tree, some, where) for (tree, where), some in zip(pairs, picked, strict=True)]
@@ -175,18 +179,19 @@ def _tag_width(text: str) -> int:
 
 
 def _tagged(
-    tree: Tree, where: Layout, plane: Plane, picked: np.ndarray, accent: str
+    tree: Tree, where: Layout, questions: Sequence[str], picked: np.ndarray, accent: str
 ) -> tuple[Any, ...]:
     """The place, question, outline and its width, for each fork whose tag has room."""
     favoured = set(picked.tolist())
     # In a deep tree, other tags would crowd those on a traced path.
     levels = 2 if favoured and max(map(len, tree.routes)) > 6 else 4
-    wanted = [n for n in tree.forks.tolist() if n in favoured or len(tree.routes[n]) < levels]
+    asked = dict(zip(tree.forks.tolist(), questions, strict=True))
+    wanted = [n for n in asked if n in favoured or len(tree.routes[n]) < levels]
     # What each node covers, as its centre and half its width. A tag takes its fork's place.
     taken = [(*where[route], 5 / DIAGRAM_WIDTH) for route in tree.routes]
     rows = []
     for node in sorted(wanted, key=lambda n: (n not in favoured, len(tree.routes[n]))):
-        text, (middle, y, _) = question(tree, node, plane), taken[node]
+        text, (middle, y, _) = asked[node], taken[node]
         reach = _tag_width(text) / 2 / DIAGRAM_WIDTH
         beside = [
             (other_x, other_reach)

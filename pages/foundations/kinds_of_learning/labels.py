@@ -43,7 +43,7 @@ def scene(settings: LabelSettings, data: Dataset) -> Scene:
     start, end = np.nonzero(np.triu(links))
 
     def shading(labels: np.ndarray) -> Layer:
-        answers = learning.nearest_label(points, labels, plane.cells(CELLS))
+        answers = learning.nearest_label(points, labels, plane.cells(CELLS, may_coarsen=True))
         # A pale shade, so that the dots stand out.
         scores = np.eye(classes, dtype=np.float32)[answers] + 1
         return fields.class_field(by("share", scores), plane.box)

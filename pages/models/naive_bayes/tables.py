@@ -101,7 +101,7 @@ def _plane(
     sizes: np.ndarray,
     probe: tuple[float, float],
 ) -> Panel:
-    cells = plane.cells(80)
+    cells = plane.cells(80, may_coarsen=True)
     x, y = plane.places[order].T
     chances = (model.posteriors(cells) for model in models)
     outlines = plane.scaler.undo([model.outlines(shared.DEVIATIONS) for model in models])

@@ -47,7 +47,8 @@ def scene(settings: VoteSettings, data: Dataset) -> Scene:
     train, held = halves(data)
     forest, axes = unmoved(lambda: planted(train, settings.seed)), tree.lettered(*plane(data))
     probe = placed(settings.probe, *axes, default=np.quantile(train.features, 0.6, axis=0))
-    maps = unmoved(lambda: forest.ballots(fields.grid(*axes, size=CELLS)).astype(np.float32))
+    cells = unmoved(lambda: fields.grid(*axes, size=CELLS, may_coarsen=True))
+    maps = unmoved(lambda: forest.ballots(cells).astype(np.float32))
     at_probe = forest.ballots([probe])[:, 0]
     tallies, answers = at_probe.cumsum(axis=0), at_probe.argmax(axis=1)
     on_held = unmoved(lambda: forest.ballots(held.features))

@@ -1,6 +1,7 @@
 """What the views share: the table, the linkages' formulas, and the marks of a tree."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -72,12 +73,17 @@ def patches(cloud: Cloud, labels: By, margin: float = 0.13) -> Layer:
     angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     disc = margin * np.column_stack([np.cos(angles), np.sin(angles)])
 
+    @cache  # most clusters last for many frames
+    def hull(members: tuple[int, ...]) -> np.ndarray:
+        padded = (cloud.points[list(members), None] + disc).reshape(-1, 2)
+        return padded[ConvexHull(padded).vertices]
+
     def outlined(frame: np.ndarray) -> np.ndarray:
         """A row for each corner: its two features, and its cluster."""
         corners = [np.empty((0, 3))]
         for label in np.flatnonzero(np.bincount(frame)[: len(CLASSES)] > 1):
-            padded = (cloud.points[frame == label, None] + disc).reshape(-1, 2)
-            corners.append(np.insert(padded[ConvexHull(padded).vertices], 2, label, axis=1))
+            outline = hull(tuple(np.flatnonzero(frame == label).tolist()))
+            corners.append(np.column_stack([outline, np.full(len(outline), label)]))
         return np.vstack(corners)
 
     corners = labels.map(outlined)

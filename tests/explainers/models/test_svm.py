@@ -87,6 +87,8 @@ def test_height_shows_from_the_side_and_not_from_above():
         (lambda: svm.fit([1, 2], [0, 1], [0]), "above 0"),
         (lambda: svm.Kernel("cosine"), "linear, poly or rbf"),
         (lambda: svm.Kernel("rbf", gamma=0), "gamma"),
+        (lambda: svm.Kernel("poly", degree=2.5), "degree"),
+        (lambda: svm.fit([1, 2], [0, 1], [1], most_steps=0), "most_steps"),
         (lambda: svm.fit([1, 2], [0, 1], [1], svm.Kernel("rbf")).weights, "only a linear"),
     ],
 )
