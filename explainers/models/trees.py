@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
+from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
 from explainers.arrays import (
@@ -19,6 +20,7 @@ from explainers.arrays import (
     as_matrix,
     as_numbers,
     as_vector,
+    check_choice,
     check_count,
     check_same_rows,
 )
@@ -181,10 +183,17 @@ def fit(
     `features` is (rows, features) and `target` is (rows,). `seed` chooses among equally good cuts.
     """
     points, codes, scaler = training_table(features, target)
+    check_choice(criterion, "criterion", ("entropy", "gini", "log_loss"))
+    if depth is not None:
+        check_count(depth, "depth", 1)
+    if not 0 <= alpha < np.inf:
+        raise ValueError(f"alpha must be at least 0, not {alpha!r}")
     model = DecisionTreeClassifier(
         criterion=criterion, max_depth=depth, ccp_alpha=alpha, random_state=seed
     )
-    return Tree(model.fit(points, codes), scaler)
+    # All is checked already, and checking again takes longer than growing a small tree.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return Tree(model.fit(points, codes, check_input=False), scaler)
 
 
 def pruning_prices(

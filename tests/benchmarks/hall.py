@@ -136,7 +136,7 @@ def together(app, slug, act, doing):
         student = Student(app.port, first_visit, BYSTANDERS_LESSON)
         await student.arrive()
         await asyncio.sleep(until - SECONDS - time.monotonic())
-        await stand_by(student, lambda: time.monotonic() >= until, others)
+        await stand_by(student, lambda: time.monotonic() >= until, others, seed=doing)
         await student.leave()
 
     async def everyone():

@@ -36,8 +36,7 @@ def scene(settings: TreeSettings, data: Dataset) -> Scene:
     new = [trees.new_questions(each, original) for each in fitted]
 
     axes = tree.lettered(*plane(data))
-    cells = fields.grid(*axes, size=128, may_coarsen=True)
-    layouts = [tree.layout(each.routes) for each in fitted]
+    cells, layouts = fields.grid(*axes, size=128), [tree.layout(each.routes) for each in fitted]
     gone_x, gone_y = tree.columns("draw", [np.delete(train.features, k, axis=0).T for k in kept])
     most = DRAWS[changed.sum(axis=1).argmax()]
     return Scene(

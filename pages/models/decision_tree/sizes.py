@@ -22,7 +22,7 @@ from pages.models.decision_tree.shared import TreeSettings
 def boxes(
     sweep: str, fitted: Sequence[Tree], data: Dataset, axes: tree.Plane, *extra: Layer
 ) -> Panel:
-    cells = fields.grid(*axes, size=128, may_coarsen=True)
+    cells = fields.grid(*axes, size=128)
     return Panel(
         "Each question cuts a box in two",
         *axes,

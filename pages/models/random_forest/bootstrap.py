@@ -27,7 +27,7 @@ def scene(settings: ForestSettings, data: Dataset) -> Scene:
     shares, expected = drawn.mean(axis=1), forests.expected_distinct_share(rows)
     means = forests.running_mean(shares)
     counts, by_chance = forests.draw_counts(forest.draws, len(TIMES) - 1)
-    maps = forest.ballots(fields.grid(*axes, size=80, may_coarsen=True))
+    maps = forest.ballots(fields.grid(*axes, size=80))
     colors, places = np.take(CLASSES, train.codes), np.arange(len(TIMES))
     dots = class_rows(
         data,
