@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from scipy.special import ndtr
 from sklearn import config_context
-from sklearn.svm import SVC
 
 from explainers.arrays import (
     Booleans,
@@ -30,21 +29,13 @@ from explainers.arrays import (
 from explainers.evaluation.cross_validation import Rounds
 from explainers.evaluation.holdout import standardiser
 from explainers.evaluation.score_luck import leaders
+from explainers.models._refitting import RefittedSVC
 
 RANDOM_STARTS = 4
 # The Bayesian search expects scores to be alike within this share of a hyperparameter's range,
 LENGTH_SCALE = 0.25
 # and puts this share of their variance down to luck.
 NOISE = 0.01
-
-
-class _RefittedSVC(SVC):
-    """For many fits to the same labels. Checking those each time would take longer than fitting."""
-
-    def _validate_targets(self, labels: Integers) -> Floats:
-        if not hasattr(self, "checked_labels_"):
-            self.checked_labels_: Floats = super()._validate_targets(labels)
-        return self.checked_labels_
 
 
 def predict(
@@ -64,7 +55,7 @@ def predict(
     points = standardiser(features).apply(np.vstack([features, as_matrix(queries, "queries")]))
     distances = cdist(points, points[: len(features)], "sqeuclidean")
     # It is handed the kernel's values, which as "precomputed" it would check before every fit.
-    svm = _RefittedSVC(kernel=lambda values, _: values)
+    svm = RefittedSVC(kernel=lambda values, _: values)
 
     def at_each_c(gamma: float) -> Booleans:
         # All values of C share one kernel.

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC
 
 from explainers.arrays import (
     Booleans,
@@ -26,6 +25,7 @@ from explainers.arrays import (
     check_count,
     check_same_rows,
 )
+from explainers.models._refitting import RefittedSVC
 
 # A large C on overlapping classes can keep the solver busy for minutes, so it is cut short.
 MOST_STEPS = 15_000
@@ -141,16 +141,18 @@ def fit(
     if cs.min() <= 0:
         raise ValueError(f"C must be above 0, not {cs.min():g}")
     check_count(most_steps, "most_steps", 1)
+    model = RefittedSVC(max_iter=most_steps, **kernel.options)
+    dual_coefficients = np.zeros((len(cs), len(features)))
+    biases, finished = np.zeros(len(cs)), np.zeros(len(cs), dtype=bool)
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         config_context(assume_finite=True, skip_parameter_validation=True),  # checked above
     ):
-        models = [SVC(C=c, max_iter=most_steps, **kernel.options).fit(features, codes) for c in cs]
-    dual_coefficients = np.zeros((len(cs), len(features)))
-    for row, model in zip(dual_coefficients, models, strict=True):
-        row[model.support_] = model.dual_coef_[0]
-    biases = np.array([model.intercept_[0] for model in models])
-    finished = np.array([model.fit_status_ == 0 for model in models])
+        for place, c in enumerate(cs):
+            model.C = c
+            model.fit(features, codes)
+            dual_coefficients[place, model.support_] = model.dual_coef_[0]
+            biases[place], finished[place] = model.intercept_[0], model.fit_status_ == 0
     return Machines(kernel, features, 2.0 * codes - 1, dual_coefficients, biases, finished)
 
 
