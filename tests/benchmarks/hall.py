@@ -100,7 +100,7 @@ def trains_when_drawn_on(view):
     data = view.dataset()
     try:
         with trained_by(never):
-            view.scene(replace(data, features=data.features + 0.001))
+            view.scene(replace(data, features=data.features + 0.001, private=True))
     except Untrained:
         return True
     return False
