@@ -14,8 +14,8 @@ import sysconfig
 import threading
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -25,6 +25,7 @@ from lessonkit.computing.memory import stay_small
 from lessonkit.resources import KIT
 
 Watch = Callable[[int, int], None]
+Child = subprocess.Popen[bytes]
 REPORT_SECONDS = 0.1
 STARTING_FOLDER = Path.cwd().resolve()
 
@@ -44,41 +45,66 @@ class Worker:
     ) -> None:
         self.niceness = niceness
         self.longest_seconds, self.idle_seconds = longest_seconds, idle_seconds
-        self.process: subprocess.Popen[bytes] | None = None
-        self._turn = threading.Lock()
+        self.process: Child | None = None
+        self._sending, self._listening = threading.Lock(), threading.Lock()
         self._idling: threading.Timer | None = None
         atexit.register(self.dismiss)
 
     def do(self, task: Callable[..., Any], watch: Watch | None = None) -> Any:
         """Return or raise as `task()` does, or as `task(watch=watch)`. `watch` can raise to stop it."""
         # Pickled first, so that a failure leaves the child alone.
-        order = pickle.dumps((task, watch is not None))
-        with self._turn:
-            if self._idling:
-                self._idling.cancel()
-            kind, content = self._outcome(order, watch)
-            if self.idle_seconds is not None:
-                self._idling = _after(self.idle_seconds, self._dismiss_if_idle)
+        order, kind = pickle.dumps((task, watch is not None)), "unbegun"
+        while kind == "unbegun":
+            with self._sent(order) as (process, is_new):
+                kind, content = self._outcome(process, is_new, watch)
         if kind == "error":
             raise content
         return content
 
     def dismiss(self) -> None:
         """End the child. The next task starts another."""
-        process, self.process = self.process, None
-        if process:
-            with suppress(OSError), process:
-                process.kill()
+        if process := self.process:
+            self._end(process)
+
+    def _end(self, process: Child) -> None:
+        if self.process is process:
+            self.process = None
+        with suppress(OSError), process:
+            process.kill()
 
     def _dismiss_if_idle(self) -> None:
-        with self._turn:
+        with self._sending, self._listening:
             if self._idling is threading.current_thread():
                 self.dismiss()
 
-    def _outcome(self, order: bytes, watch: Watch | None) -> tuple[str, Any]:
-        is_new, kind, overdue = self.process is None, "unsent", threading.Event()
-        process = self.process = self.process or _start(self.niceness)
-        assert process.stdin and process.stdout
+    @contextmanager
+    def _sent(self, order: bytes) -> Iterator[tuple[Child, bool]]:
+        """The child, and whether it is new, once the next thing that it says is about this order.
+
+        An order is sent while the one before is carried out, so that the child never waits for it.
+        """
+        with self._sending:
+            running = self.process
+            process = running or _start(self.niceness)
+            assert process.stdin
+            if not running:
+                self.process = process
+            with suppress(_PipeClosed):  # listening will find that out too
+                _send(process.stdin, (dict(MOUNTED), order))
+            self._listening.acquire()
+        try:
+            if self._idling:
+                self._idling.cancel()
+            yield process, not running
+            if self.idle_seconds is not None:
+                self._idling = _after(self.idle_seconds, self._dismiss_if_idle)
+        finally:
+            self._listening.release()
+
+    def _outcome(self, process: Child, is_new: bool, watch: Watch | None) -> tuple[str, Any]:
+        """It is "unbegun" if the child ended before this task, and so by no fault of it."""
+        kind, overdue = "unbegun", threading.Event()
+        assert process.stdout
 
         def stop() -> None:
             overdue.set()
@@ -86,23 +112,22 @@ class Worker:
 
         limit = _after(self.longest_seconds, stop)
         try:
-            _send(process.stdin, (dict(MOUNTED), order))
             while kind not in ("result", "error"):
                 kind, content = pickle.loads(_receive(process.stdout))
                 if watch and kind == "progress":
                     watch(*content)
             return kind, content
         except _PipeClosed:
-            self.dismiss()
+            self._end(process)
         except BaseException:
-            self.dismiss()
+            self._end(process)
             raise
         finally:
             limit.cancel()
         if overdue.is_set():
             raise TimeoutError(f"the task took over {self.longest_seconds:g} s")
-        if kind == "unsent" and not is_new:  # it died while idle, which is no fault of this task
-            return self._outcome(order, watch)
+        if kind == "unbegun" and not is_new:
+            return kind, None
         raise WorkerDied(f"the child process ended with status {process.wait()}")
 
 
@@ -119,7 +144,7 @@ def import_path() -> list[str]:
     return sorted(kept, key=lambda entry: Path(entry).resolve() not in standard)
 
 
-def _start(niceness: int) -> "subprocess.Popen[bytes]":
+def _start(niceness: int) -> Child:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, str(niceness)],
         stdin=subprocess.PIPE,

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
@@ -11,6 +12,7 @@ import pytest
 
 from lessonkit.computing.worker import Worker, WorkerDied
 from lessonkit.resources import ROOT
+from tests.lessonkit.test_training import until
 
 PATIENCE = 60
 
@@ -168,3 +170,52 @@ def test_a_task_that_cannot_travel_does_not_cost_the_child_its_life(worker):
     with pytest.raises(TypeError, match="pickle"):
         worker.do(partial(id, (step for step in [1])))
     assert worker.do(os.getpid) == child
+
+
+def wait_for_file(path, then, watch):
+    watch(0, 0)
+    while not path.exists():
+        time.sleep(0.01)
+    return then()
+
+
+@contextmanager
+def one_behind_another(worker, folder, first, second, before_listening=lambda: None):
+    """Both tasks' futures. The first is held in the child until the second has been sent."""
+    begun = threading.Event()
+
+    def watch(*_):
+        begun.set()
+        before_listening()
+
+    with ThreadPoolExecutor(2) as pool:
+        ahead = pool.submit(worker.do, partial(wait_for_file, folder / "go", first), watch)
+        assert begun.wait(PATIENCE)
+        behind = pool.submit(worker.do, second)
+        until(worker._sending.locked)
+        (folder / "go").touch()
+        yield ahead, behind
+
+
+def test_the_child_goes_on_to_the_next_task_before_its_answer_is_read(worker, tmp_path):
+    done = tmp_path / "done"
+    deaf = partial(until, done.exists)
+    with one_behind_another(worker, tmp_path, int, done.touch, deaf) as (ahead, behind):
+        assert (ahead.result(), behind.result()) == (0, None)
+
+
+def test_a_task_that_waits_behind_a_fatal_one_goes_to_the_next_child(worker, tmp_path):
+    child = worker.do(os.getpid)
+    with one_behind_another(worker, tmp_path, partial(os._exit, 3), os.getpid) as (ahead, behind):
+        assert isinstance(ahead.exception(), WorkerDied)
+        assert child != behind.result() == worker.do(os.getpid)
+
+
+def test_among_many_threads_only_the_fatal_tasks_fail(worker):
+    tasks = [partial(os._exit, 3) if n % 10 == 5 else partial(pow, n, 2) for n in range(50)]
+    with ThreadPoolExecutor(8) as pool:
+        futures = [pool.submit(worker.do, task) for task in tasks]
+    outcomes = [
+        type(future.exception()) if future.exception() else future.result() for future in futures
+    ]
+    assert outcomes == [WorkerDied if n % 10 == 5 else n * n for n in range(50)]
