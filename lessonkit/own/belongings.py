@@ -14,6 +14,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cachetools import LRUCache
+from cachetools.func import ttl_cache
 
 if TYPE_CHECKING:
     from lessonkit.own.table import OwnTable
@@ -31,7 +32,7 @@ Result = TypeVar("Result")
 class History:
     """The dataset that a drawing came from, and the drawing before each stroke (at first, None).
 
-    Its `size`, in bytes, is a running total, since every stroke asks for every visitor's.
+    Its `size`, in bytes, is a running total, since every visitor's is asked for often.
     """
 
     source: str
@@ -132,9 +133,15 @@ def bytes_held() -> int:
     return sum(sizes.values())
 
 
-def check_room(size: int) -> None:
+@ttl_cache(ttl=1)
+def bytes_lately_held() -> int:
+    """Close enough for a stroke, which adds little. Counting for each would slow a hall down."""
+    return bytes_held()
+
+
+def check_room(size: int, held: Callable[[], int] = bytes_held) -> None:
     """Refuse what would pass the server's budget. Nobody's data is dropped to make room."""
-    if bytes_held() + size > BUDGET:
+    if held() + size > BUDGET:
         raise ValueError(
             "The server has no room for more data just now. Try a smaller table, or try again later."
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from lessonkit.computing.setup import Setup
 from lessonkit.declaration.dataset import Dataset
-from lessonkit.own.belongings import Belongings, History, check_room
+from lessonkit.own.belongings import Belongings, History, bytes_lately_held, check_room
 from lessonkit.own.fitting import fit, fitting
 from lessonkit.own.names import MOST_DRAWINGS, drawing_name, label_of
 from lessonkit.own.strokes import Stroke, drawn_on
@@ -103,7 +103,7 @@ def _draw(kept: Belongings, setup: Setup, stroke: Stroke) -> tuple[str, str]:
             )
     after = drawn_on(before, stroke if classes else replace(stroke, label=None), _axes(data), shown)
     shown_classes = fit(after, *choices).classes
-    check_room(after.size)
+    check_room(after.size, bytes_lately_held)
     history = kept.histories.setdefault(name, History(source))
     history.push(replace(before) if name == source else None)
     kept.tables[name] = after

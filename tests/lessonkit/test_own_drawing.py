@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -155,6 +157,20 @@ def test_a_full_server_refuses_a_stroke(kept, monkeypatch):
     with pytest.raises(ValueError, match="no room"):
         draw(kept, "knn")
     assert not kept.tables
+
+
+def test_strokes_count_everyones_data_once_a_second_and_so_notice_a_full_server(kept, monkeypatch):
+    counts = []
+    monkeypatch.setattr(belongings, "bytes_held", lambda: counts.append(1) or belongings.BUDGET)
+    belongings.bytes_lately_held.cache_clear()
+    try:
+        began = time.monotonic()
+        for _ in range(10):
+            with pytest.raises(ValueError, match="no room"):
+                draw(kept, "knn")
+        assert len(counts) <= 1 + time.monotonic() - began
+    finally:
+        belongings.bytes_lately_held.cache_clear()
 
 
 def test_a_stroke_fits_its_table_for_the_scene_that_follows(kept, monkeypatch):
