@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from typing import TypeVar
 
@@ -25,7 +26,11 @@ from lessonkit.computing.training import (
 )
 from lessonkit.computing.worker import Worker, WorkerDied
 from lessonkit.computing.workload import (
+    DRAWING,
+    EITHER,
     ELSEWHERE,
+    HERE,
+    NEXT,
     head_count,
     is_overloaded,
     is_queueing,
@@ -53,32 +58,43 @@ def kind_of(entry: Entry, setup: Setup) -> Hashable:
 
 
 def drawn_scene(entry: Entry, setup: Setup, can_undo: bool) -> bytes:
-    """A drawing is small enough to travel, as an upload is not."""
+    """A drawing is small enough to travel, as an upload is not.
+
+    The server has everyone's strokes to apply, so it takes only the scenes that the helper cannot.
+    """
     assert setup.own
     work = partial(_drawn_scene, can_undo=can_undo, hurried=is_queueing() or is_overloaded())
-    tables = {setup.values["dataset"]: setup.own}
-    return on_either_core(work, entry, setup.query, tables)
+    task = partial(_set_up, work, entry, setup.query, {setup.values["dataset"]: setup.own})
+
+    def between_strokes() -> bytes:
+        return DRAWING.submit(copy_context().run, task).result()
+
+    places = (ELSEWHERE, NEXT, HERE) if is_ready() else EITHER
+    with noting_delay():
+        return there_or_here(partial(_hand_over, task), between_strokes, places=places)
 
 
 def on_either_core(
     work: Callable[[Setup], Result],
     entry: Entry,
     link: Mapping[str, str],
-    tables: Mapping[str, OwnTable] | None = None,
     kind: Hashable = None,
 ) -> Result:
-    """`work` and `tables` must be able to travel to another process. `kind` is as for `turn`."""
+    """`work` must be able to travel to another process. `kind` is as for `turn`."""
+    task = partial(_set_up, work, entry, dict(link))
     with noting_delay():
-        there = partial(_hand_over, partial(_set_up, work, entry, dict(link), tables))
-        return there_or_here(there, partial(_set_up, work, entry, link, tables), kind)
+        return there_or_here(partial(_hand_over, task), task, kind)
 
 
 def there_or_here(
-    there: Callable[[], Result] | None, here: Callable[[], Result], kind: Hashable = None
+    there: Callable[[], Result] | None,
+    here: Callable[[], Result],
+    kind: Hashable = None,
+    places: Sequence[str] = EITHER,
 ) -> Result:
     """Take a turn. If it comes with the helper, `there` uses that, and `here` follows only a failure."""
-    with turn(kind) as place:
-        if there and place == ELSEWHERE and _READY.is_set():
+    with turn(kind, places) as place:
+        if there and place != HERE and _READY.is_set():
             # Training is this process's to arrange, and a fault will come up here again to be logged.
             with suppress(Exception):
                 return there()
@@ -151,7 +167,7 @@ def _set_up(
     work: Callable[[Setup], Result],
     entry: Entry,
     link: Mapping[str, str],
-    tables: Mapping[str, OwnTable] | None,
+    tables: Mapping[str, OwnTable] | None = None,
 ) -> Result:
     return work(Setup.of(entry.load(), link, tables))
 

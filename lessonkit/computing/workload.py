@@ -3,17 +3,22 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Hashable, Iterator
-from concurrent.futures import Future
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from cachetools import TTLCache
 
 # Two at once: more would only share the same cores, and starve the visitors whose scene is cached.
 HERE, ELSEWHERE = "here", "elsewhere"
-_FREE = {HERE, ELSEWHERE}
-# Each ticket, and when it falls due.
-_QUEUE: dict[Future[str], float] = {}
+EITHER = (ELSEWHERE, HERE)
+# Work may also wait in the helper's pipe, which keeps it busy while the server is slow to answer it.
+NEXT = "next"
+_FREE = {HERE, ELSEWHERE, NEXT}
+# Each ticket: when it falls due, and the places that it would take, best first.
+_QUEUE: dict[Future[str], tuple[float, Sequence[str]]] = {}
+# For strokes and their scenes. Python runs one thread at a time, and more would spend it on turns.
+DRAWING = ThreadPoolExecutor(1, "drawing")
 # Work lets quicker work go first, for up to this many times as long as it takes itself.
 COURTESY = 8
 _SECONDS: dict[Hashable, float] = {}
@@ -27,14 +32,14 @@ OVERLOAD_SECONDS = 10
 
 
 @contextmanager
-def turn(kind: Hashable = None) -> Iterator[str]:
+def turn(kind: Hashable = None, places: Sequence[str] = EITHER) -> Iterator[str]:
     """Wait for a place: first come first served, unless this `kind` of work has proved slow.
 
-    Whoever holds `ELSEWHERE` may use the helper process.
+    Whoever holds `ELSEWHERE` or `NEXT` may use the helper process.
     """
     ticket: Future[str] = Future()
     with _LOCK:
-        _QUEUE[ticket] = time.monotonic() + COURTESY * usual_seconds(kind)
+        _QUEUE[ticket] = time.monotonic() + COURTESY * usual_seconds(kind), places
         _hand_out()
     try:
         place, start = ticket.result(), time.monotonic()
@@ -55,20 +60,21 @@ def usual_seconds(kind: Hashable) -> float:
 
 
 def _hand_out() -> None:
-    for place in (ELSEWHERE, HERE):
-        if _QUEUE and place in _FREE:
-            _FREE.remove(place)
-            del _QUEUE[first := min(_QUEUE, key=_QUEUE.__getitem__)]
-            first.set_result(place)
-    _ROOM.set() if _FREE else _ROOM.clear()
+    for ticket, (_, places) in sorted(_QUEUE.items(), key=lambda queued: queued[1][0]):
+        if free := [place for place in places if place in _FREE]:
+            _FREE.remove(free[0])
+            del _QUEUE[ticket]
+            ticket.set_result(free[0])
+    _ROOM.clear() if is_queueing() else _ROOM.set()
 
 
 def is_queueing() -> bool:
-    return not _FREE
+    """Whether two places are taken, so that more work would have to wait."""
+    return len(_FREE) <= 1
 
 
 def give_way(longest_seconds: float) -> None:
-    """Wait while both places are taken."""
+    """Wait while two places are taken."""
     if is_queueing():
         _ROOM.wait(longest_seconds)
 

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lessonkit.computing.workload import note_visit
+from lessonkit.computing.workload import DRAWING, note_visit
 from lessonkit.course.catalog import IMPORTING
 from lessonkit.declaration.private_text import holds_text, with_texts
 from lessonkit.own.belongings import held_for
@@ -31,8 +31,6 @@ PRESENT: Counter[str] = Counter()
 _SCENES, _ERRANDS = ThreadPoolExecutor(24, "scene"), ThreadPoolExecutor(8, "errand")
 # Nor do typed text and visitors' tables, which no cache can answer.
 _TYPED, _OWN = ThreadPoolExecutor(2, "typed"), ThreadPoolExecutor(4, "own")
-# A stroke is pure Python, so more threads would only spend time on taking turns.
-_STROKES = ThreadPoolExecutor(1, "stroke")
 
 
 class Routes:
@@ -116,7 +114,7 @@ def _pool_for(kind: str, link: Mapping[str, str]) -> ThreadPoolExecutor:
     if holds_text(link):
         return _TYPED
     if kind == "draw":
-        return _STROKES
+        return DRAWING
     return _OWN if is_private(link) else _SCENES
 
 

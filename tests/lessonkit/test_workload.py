@@ -8,6 +8,7 @@ import threading
 import time
 import weakref
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import orjson
@@ -89,14 +90,18 @@ def test_a_class_gets_the_same_scenes_from_the_helper_even_after_it_dies(course,
     assert agrees("12") and computed_here == []
 
 
-@pytest.mark.parametrize(("queueing", "overloaded"), [(False, False), (True, False), (False, True)])
-def test_a_drawing_is_computed_by_the_helper_and_coarser_only_under_load(
-    course, monkeypatch, queueing, overloaded
-):
+@pytest.fixture
+def drawn():
     kept = Belongings()
     stroke = {"tool": "add", "label": "Class A", "start": [0, 0], "end": [0, 0], "reach": [1, 1]}
     name, _ = drawing.apply(kept, setup("knn"), stroke)
-    drawn = Setup.of(lesson("knn"), {"dataset": name}, kept.tables)
+    return Setup.of(lesson("knn"), {"dataset": name}, kept.tables)
+
+
+@pytest.mark.parametrize(("queueing", "overloaded"), [(False, False), (True, False), (False, True)])
+def test_a_drawing_is_computed_by_the_helper_and_coarser_only_under_load(
+    course, drawn, monkeypatch, queueing, overloaded
+):
     whole = zipped_scene(drawn, can_undo=True)
     helper.enlist(course)
     monkeypatch.setattr(helper, "Setup", None)  # so that it cannot be computed here
@@ -106,6 +111,19 @@ def test_a_drawing_is_computed_by_the_helper_and_coarser_only_under_load(
     assert len(given) < len(whole) if queueing or overloaded else given == whole
     given, whole = (orjson.loads(gzip.decompress(scene)) for scene in (given, whole))
     assert given | {"panels": None} == whole | {"panels": None}
+
+
+def test_the_server_takes_a_drawing_only_if_the_helper_has_two_and_then_between_strokes(
+    course, drawn, monkeypatch
+):
+    threads, scene = [], partial(helper.drawn_scene, CATALOG.entries["knn"], drawn, True)
+    helper.enlist(course)
+    monkeypatch.setattr(helper, "zipped_scene", lambda *_: threads.append(threading.get_ident()))
+    with workload.turn():
+        assert scene() and threads == []
+        with workload.turn(places=[workload.NEXT]):
+            scene()
+    assert threads == [workload.DRAWING.submit(threading.get_ident).result()]
 
 
 def test_a_helper_that_dies_while_loading_is_started_again(course, monkeypatch):
