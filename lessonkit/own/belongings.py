@@ -4,6 +4,7 @@ A browser tab makes up a secret token, which outlasts a reload and never enters 
 """
 
 import os
+import pickle
 import re
 import threading
 import time
@@ -32,23 +33,21 @@ Result = TypeVar("Result")
 class History:
     """The dataset that a drawing came from, and the drawing before each stroke (at first, None).
 
-    Its `size`, in bytes, is a running total, since every visitor's is asked for often.
+    Each is kept as bytes. A hall's worth of tables would make every garbage collection a long pause.
     """
 
     source: str
-    earlier: deque["OwnTable | None"] = field(default_factory=deque)
-    size: int = 0
+    earlier: deque[bytes] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
 
     def push(self, own: "OwnTable | None") -> None:
-        self.earlier.append(own)
-        self.size += own.size if own else 0
-        if len(self.earlier) > UNDO_STEPS and (oldest := self.earlier.popleft()):
-            self.size -= oldest.size
+        self.earlier.append(pickle.dumps(own))
 
     def pop(self) -> "OwnTable | None":
-        own = self.earlier.pop()
-        self.size -= own.size if own else 0
-        return own
+        return pickle.loads(self.earlier.pop())
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.earlier.copy()))  # another thread may be adding a stroke
 
 
 @dataclass

@@ -1,3 +1,4 @@
+import gc
 import time
 
 import numpy as np
@@ -91,9 +92,14 @@ def test_only_the_strokes_that_can_be_undone_count_against_the_budget(kept, monk
     history = kept.histories["drawn"]
     for tool, steps in zip(["add"] * 4 + ["undo"] * 3, [2, 3, 3, 3, 2, 1, 0], strict=True):
         draw(kept, "knn", "drawn", tool)
-        tables = [own.table for own in history.earlier if own]
         assert len(history.earlier) == steps
-        assert kept.sizes()[id(history)] == sum(t.memory_usage(deep=True).sum() for t in tables)
+        assert kept.sizes()[id(history)] == len(b"".join(history.earlier))
+
+
+def test_earlier_strokes_leave_the_garbage_collector_nothing_to_visit(kept):
+    for dataset in (None, "drawn", "drawn"):
+        draw(kept, "knn", dataset)
+    assert [gc.is_tracked(step) for step in kept.histories["drawn"].earlier] == [False] * 3
 
 
 def test_the_tenth_drawing_is_refused(kept):
