@@ -58,10 +58,7 @@ def kind_of(entry: Entry, setup: Setup) -> Hashable:
 
 
 def drawn_scene(entry: Entry, setup: Setup, can_undo: bool) -> bytes:
-    """A drawing is small enough to travel, as an upload is not.
-
-    The server has everyone's strokes to apply, so it takes only the scenes that the helper cannot.
-    """
+    """A drawing is small enough to travel, as an upload is not."""
     assert setup.own
     work = partial(_drawn_scene, can_undo=can_undo, hurried=is_queueing() or is_overloaded())
     task = partial(_set_up, work, entry, setup.query, {setup.values["dataset"]: setup.own})
@@ -69,9 +66,13 @@ def drawn_scene(entry: Entry, setup: Setup, can_undo: bool) -> bytes:
     def between_strokes() -> bytes:
         return DRAWING.submit(copy_context().run, task).result()
 
-    places = (ELSEWHERE, NEXT, HERE) if is_ready() else EITHER
     with noting_delay():
-        return there_or_here(partial(_hand_over, task), between_strokes, places=places)
+        return there_or_here(partial(_hand_over, task), between_strokes, places=helper_first())
+
+
+def helper_first() -> Sequence[str]:
+    """The places for a gesture's work. The server has a whole hall's gestures to receive."""
+    return (ELSEWHERE, NEXT, HERE) if is_ready() else EITHER
 
 
 def on_either_core(
@@ -79,11 +80,12 @@ def on_either_core(
     entry: Entry,
     link: Mapping[str, str],
     kind: Hashable = None,
+    places: Sequence[str] = EITHER,
 ) -> Result:
-    """`work` must be able to travel to another process. `kind` is as for `turn`."""
+    """`work` must be able to travel to another process. `kind` and `places` are as for `turn`."""
     task = partial(_set_up, work, entry, dict(link))
     with noting_delay():
-        return there_or_here(partial(_hand_over, task), task, kind)
+        return there_or_here(partial(_hand_over, task), task, kind, places)
 
 
 def there_or_here(

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lessonkit.computing.dragged import Pieces, dragged_frame
-from lessonkit.computing.helper import on_either_core
+from lessonkit.computing.helper import helper_first, on_either_core
 from lessonkit.computing.setup import Setup
 from lessonkit.computing.training import never, trained_by
 from lessonkit.computing.workload import note_visit, turn
@@ -73,7 +73,7 @@ def _frame(entry: Entry, move: Move) -> Pieces:
     work = partial(dragged_frame, link=move.link, beat=move.beat)
     if not is_private(move.link):
         with trained_by(never):
-            return on_either_core(work, entry, move.link)
+            return on_either_core(work, entry, move.link, places=helper_first())
     with turn(), trained_by(never):
         return work(Setup.of(entry.load(), move.link, held_for(move.token).tables))
 
